@@ -1,0 +1,87 @@
+"""One request that succeeds for each route, and the least role that may make it."""
+
+from typing import NamedTuple
+
+from harness import PRODUCTION
+
+ROLES = ["client", "viewer", "editor", "admin"]
+E = "/api/v1/environments/{env}"
+DOCUMENT = {
+    "segments": {"staff": [{"when": [{"attribute": "userID", "in": ["1"]}]}], "unused": [{"when": []}]},
+    "flags": [
+        {
+            "flag": "checkout",
+            "description": "One page",
+            "owner": "payments",
+            "expires": "2020-01-01",
+            "value": False,
+            "rules": [
+                {"name": "staff", "when": [{"segment": "staff"}], "value": True},
+                {"when": [{"attribute": "plan", "in": ["pro"]}], "value": True},
+                {"split": [{"name": "a", "value": True, "weight": 1}, {"name": "b", "value": False, "weight": 1}]},
+            ],
+        },
+        {"flag": "banner", "value": "Hello", "killed": True},
+        {"flag": "empty"},
+    ],
+}
+
+
+class Route(NamedTuple):
+    role: str
+    method: str
+    template: str
+    body: object = None
+    query: str = ""
+    name: str = "checkout"
+
+    def __str__(self):
+        return f"{self.method} {self.template}"
+
+    def send(self, server, token, environment="production", **options):
+        path = self.template.format(env=environment, key=self.name, name=self.name)
+        query = f"environment={environment}" if self.role == "client" else self.query
+        options = {"headers": {"If-Match": "*"}, "json": self.body} | options
+        return server.request(self.method, f"{path}?{query}", token, stream=True, **options)
+
+
+ROUTES = [
+    Route("open", "GET", "/healthz"),
+    Route("open", "GET", "/openapi.json"),
+    Route("client", "GET", "/v1/flags"),
+    Route("client", "HEAD", "/v1/flags"),
+    Route("client", "GET", "/v1/stream"),
+    Route("client", "GET", "/config/flags"),
+    Route("client", "POST", "/ofrep/v1/evaluate/flags", {"context": {}}),
+    Route("client", "POST", "/ofrep/v1/evaluate/flags/{key}", {"context": {}}),
+    Route("viewer", "GET", "/metrics"),
+    Route("viewer", "GET", "/api/v1/session"),
+    Route("viewer", "GET", "/api/v1/stream"),
+    Route("viewer", "GET", "/api/v1/environments"),
+    Route("viewer", "GET", f"{E}/document"),
+    Route("viewer", "GET", f"{E}/flags"),
+    Route("viewer", "POST", f"{E}/evaluate", {"context": {"userID": "2"}}),
+    Route("viewer", "GET", f"{E}/revisions"),
+    Route("viewer", "GET", f"{E}/diff", query="from=1"),
+    Route("editor", "PUT", f"{E}/document", DOCUMENT | {"ttl": 60, "unheard_of": 1}),
+    Route("editor", "PUT", f"{E}/flags/{{key}}", {"key": "checkout", "value": True}),
+    Route("editor", "PUT", f"{E}/flags/{{key}}/entry", {"enabled": True}),
+    Route("editor", "POST", f"{E}/flags/{{key}}/kill"),
+    Route("editor", "POST", f"{E}/flags/{{key}}/revive", name="banner"),
+    Route("editor", "POST", f"{E}/flags/{{key}}/promote", {"from": "production", "revision": 2}),
+    Route("editor", "DELETE", f"{E}/flags/{{key}}", name="empty"),
+    Route("editor", "PUT", f"{E}/segments/{{name}}", [{"when": [{"percent": 5}]}], name="early"),
+    Route("editor", "DELETE", f"{E}/segments/{{name}}", name="unused"),
+    Route("editor", "POST", f"{E}/rollback", {"revision": 1}),
+    Route("admin", "POST", "/api/v1/environments", {"name": "qa"}),
+    Route("admin", "GET", "/api/v1/tokens"),
+    Route("admin", "POST", "/api/v1/tokens", {"name": "new", "role": "client", "environments": ["production"]}),
+    Route("admin", "DELETE", "/api/v1/tokens/{name}", name="spare"),
+]
+
+
+def furnish(server):
+    """Gives a new server what the requests need, so that they succeed once each, in order."""
+    server.publish(DOCUMENT)
+    server.token("spare", "viewer", ["production"])
+    return server.request("GET", f"{PRODUCTION}/document").headers["ETag"]

@@ -1,0 +1,128 @@
+"""openapi.json describes what the server really does."""
+
+import json
+
+import pytest
+from event_stream import Stream
+from harness import ADMIN, CLIENT, PRODUCTION, ROOT, Server
+from jsonschema import Draft202012Validator
+from openapi_spec_validator import validate
+from routes import ROUTES, furnish
+
+SPEC = json.loads((ROOT / "Server/openapi.json").read_text())
+OWN = [route for route in ROUTES if not route.template.startswith("/ofrep")]
+
+
+def conforms(value, schema):
+    rooted = schema | {"components": SPEC["components"]}
+    Draft202012Validator(rooted, format_checker=Draft202012Validator.FORMAT_CHECKER).validate(value)
+
+
+def operation(route):
+    return SPEC["paths"][route.template][route.method.lower()]
+
+
+def check(route, response, status):
+    """Checks a response against what the operation declares under `status`."""
+    assert status in ("default", str(response.status_code)), f"{route}: {response.text}"
+    declared = operation(route)["responses"][status]
+    if "$ref" in declared:
+        declared = SPEC["components"]["responses"][declared["$ref"].split("/")[-1]]
+    assert all(header in response.headers for header in declared.get("headers", {})), route
+    if "content" not in declared:
+        assert response.content == b""
+        return
+    kind = response.headers["Content-Type"].split(";")[0]
+    schema = declared["content"][kind]["schema"]
+    if kind != "text/event-stream":
+        conforms(response.json() if kind == "application/json" else response.text, schema)
+
+
+def route(name):
+    return next(route for route in OWN if str(route).endswith(name.split()[1]) and route.method == name.split()[0])
+
+
+def test_it_is_valid_openapi():
+    validate(SPEC)
+
+
+def test_the_server_gives_this_file(server):
+    assert server.call("GET", "/openapi.json", token=None) == SPEC
+
+
+def test_it_has_each_route_under_its_role():
+    described = {
+        (described["tags"][0], method.upper(), path)
+        for path, item in SPEC["paths"].items()
+        for method, described in item.items()
+        if method != "parameters"
+    }
+    assert described == {(route.role, route.method, route.template) for route in OWN}
+
+
+def test_every_operation_succeeds_as_described(server):
+    furnish(server)
+    for route in OWN:
+        if route.body is not None:
+            conforms(route.body, operation(route)["requestBody"]["content"]["application/json"]["schema"])
+        with route.send(server, ADMIN) as response:
+            check(route, response, min(operation(route)["responses"]))
+
+
+def test_every_operation_refuses_as_described(server):
+    for route in OWN:
+        if route.role != "open" and route.method != "HEAD":
+            response = route.send(server, "unknown")
+            assert response.status_code == 401
+            check(route, response, "default")
+
+
+def test_every_write_is_stale_as_described(server):
+    etag = furnish(server)
+    server.set("later", 1)
+    for route in OWN:
+        if route.role == "editor":
+            check(route, route.send(server, ADMIN, headers={"If-Match": etag}), "412")
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "options", "status"),
+    [
+        ("PUT /document", {}, {"headers": {}}, "428"),
+        ("PUT /document", {"body": {"flags": [{"flag": "a", "kiled": True}]}}, {}, "422"),
+        ("PUT /document", {"body": {"schema": 2, "flags": []}}, {}, "422"),
+        ("PUT /flags/{key}", {"body": {"value": "text"}}, {}, "422"),
+        ("DELETE /segments/{name}", {"name": "staff"}, {}, "422"),
+        ("POST /environments", {"body": {"name": "staging"}}, {}, "409"),
+        ("POST /tokens", {"body": {"name": "spare", "role": "viewer"}}, {}, "409"),
+        ("DELETE /tokens/{name}", {"name": "admin"}, {}, "409"),
+    ],
+)
+def test_particular_refusals(server, name, changes, options, status):
+    furnish(server)
+    changed = route(name)._replace(**changes)
+    check(changed, changed.send(server, ADMIN, **options), status)
+
+
+def test_not_modified(server):
+    for name in ["GET /v1/flags", "HEAD /v1/flags", "GET /config/flags", "GET /document"]:
+        etag = route(name).send(server, ADMIN).headers["ETag"]
+        check(route(name), route(name).send(server, ADMIN, headers={"If-None-Match": etag}), "304")
+
+
+def test_a_history_with_every_action(server):
+    furnish(server)
+    for write in OWN:
+        if write.role == "editor":
+            assert write.send(server, ADMIN).status_code == 200
+    server.request("PUT", f"{PRODUCTION}/document?push=true", headers={"If-Match": "*"}, json={"flags": {"a": 1}})
+    response = route("GET /revisions").send(server, ADMIN)
+    check(route("GET /revisions"), response, "200")
+    actions = SPEC["components"]["schemas"]["Revision"]["properties"]["action"]["enum"]
+    assert {revision["action"] for revision in response.json()["revisions"]} == set(actions)
+
+
+def test_an_event_and_a_signed_document(tmp_path, key):
+    with Server("--data", tmp_path, "--key", key) as server, Stream(server) as stream:
+        conforms(stream.next(), {"$ref": "#/components/schemas/RevisionEvent"})
+        check(route("GET /v1/flags"), route("GET /v1/flags").send(server, CLIENT), "200")

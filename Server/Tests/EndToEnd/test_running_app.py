@@ -1,0 +1,51 @@
+"""A real FlagClient, under run(), follows the server."""
+
+import os
+import subprocess
+from contextlib import contextmanager
+
+from harness import CLIENT, PRODUCTION, ROOT, Server, eventually
+
+FOLLOWER = os.environ.get("WIGWAG_FOLLOWER", str(ROOT / "Benchmarks/.build/debug/Follower"))
+
+
+@contextmanager
+def app(server, output):
+    """Gives a function for the values of `sync` that it has seen, once it has the flag and a stream."""
+
+    def seen():
+        return output.read_text().split()
+
+    with output.open("w") as file, subprocess.Popen([FOLLOWER, server.url, CLIENT, "sync"], stdout=file) as process:
+        try:
+            eventually(lambda: seen()[-1:] == ["true"] and is_streaming(server))
+            yield seen
+        finally:
+            process.kill()
+
+
+def is_streaming(server):
+    return "\nwigwag_streams 1\n" in server.request("GET", "/metrics").text
+
+
+def test_a_kill_on_one_instance_reaches_an_app_on_another(postgres, key, tmp_path):
+    options = ["--database", postgres.new_database(), "--key", key]
+    with Server(*options) as one, Server(*options) as two:
+        one.set("sync", True)
+        with app(two, tmp_path / "seen") as seen:
+            one.call("POST", f"{PRODUCTION}/flags/sync/kill")
+            eventually(lambda: seen()[-2:] == ["true", "false"])
+            one.call("POST", f"{PRODUCTION}/flags/sync/revive")
+            eventually(lambda: seen()[-3:] == ["true", "false", "true"])
+
+
+def test_an_app_hears_of_a_kill_made_while_its_server_was_down(database, tmp_path):
+    with Server(*database) as first:
+        first.set("sync", True)
+        with app(first, tmp_path / "seen") as seen:
+            first.kill()
+            with Server(*database) as elsewhere:
+                elsewhere.call("POST", f"{PRODUCTION}/flags/sync/kill")
+            assert seen()[-1] == "true"
+            with Server(*database, port=first.port) as restarted:
+                eventually(lambda: seen()[-2:] == ["true", "false"] and is_streaming(restarted), seconds=60)
