@@ -1,0 +1,68 @@
+import { checkbox } from "../forms/choices.js";
+import { labelled } from "../forms/fields.js";
+import { trimmed } from "../forms/typing.js";
+import { h, redraw } from "../page/dom.js";
+import { failureNotice } from "../page/parts.js";
+import { API, hasStatus } from "../server/api.js";
+
+/** @import { Session } from "../server/types.js" */
+/** @typedef {{api: API, session: Session}} Access */
+
+const STORAGE = "wigwag.token";
+
+export const savedToken = () => sessionStorage.getItem(STORAGE) ?? localStorage.getItem(STORAGE);
+
+export function forgetToken() {
+  localStorage.removeItem(STORAGE);
+  sessionStorage.removeItem(STORAGE);
+}
+
+/**
+ * @param {string} token
+ * @returns {Promise<Access>}
+ */
+export async function connect(token) {
+  if (!token) throw new Error("Paste a token first.");
+  if (/[^\x20-\x7e]/.test(token)) throw new Error("That has characters that no token has. Copy it again.");
+  const api = new API(token);
+  try {
+    return { api, session: (await api.send({ path: ["session"] })).body };
+  } catch (error) {
+    if (hasStatus(error, 401)) throw new Error("The server doesn't know that token. It may have been revoked.", { cause: error });
+    if (hasStatus(error, 403)) throw new Error("That token is for an app. The console needs a viewer, editor or admin token.", { cause: error });
+    throw error;
+  }
+}
+
+/**
+ * @param {(access: Access) => void} enter
+ * @param {unknown} [failure] Why the user is here.
+ */
+export function signInPage(enter, failure) {
+  const input = h("input", { type: "password", autocomplete: "current-password", class: "mono" });
+  input.value = savedToken() ?? "";
+  const alerts = h("div", {}, failure !== undefined && failureNotice(failure));
+  let stays = false;
+  const onsubmit = async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    const token = trimmed(input.value).replace(/^Bearer\s+/i, "");
+    try {
+      const access = await connect(token);
+      if (!input.isConnected) return;
+      sessionStorage.setItem(STORAGE, token);
+      if (stays) localStorage.setItem(STORAGE, token);
+      enter(access);
+    } catch (error) {
+      redraw(alerts, failureNotice(error));
+    }
+  };
+  return h("main", { class: "sign-in" },
+    h("form", { class: "card stack", onsubmit },
+      h("img", { src: "console/icon.svg", alt: "", width: 44, height: 44 }),
+      h("header", {}, h("h1", {}, "Sign in to Wigwag"), h("p", { class: "muted" }, "Paste a viewer, editor or admin token.")),
+      alerts,
+      labelled("Token", input),
+      checkbox({ key: "stay", label: "Stay signed in on this device", isOn: false, set: (isOn) => (stays = isOn) }),
+      h("button", { class: "primary" }, "Sign in")),
+    h("p", { class: "muted" }, "No token? An admin can make one. The server prints the first when it first starts."));
+}

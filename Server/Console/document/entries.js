@@ -1,0 +1,73 @@
+import { child, digitsOf, isNumber, isObject, itemsOf, textOf } from "./json.js";
+
+/** @import { JSONObject } from "./json.js" */
+/** @typedef {"boolean" | "integer" | "number" | "string" | "json"} ValueType */
+
+/** @type {Record<ValueType, string>} */
+export const TYPE_NAMES = {
+  boolean: "On or off", integer: "Whole number", number: "Decimal number", string: "Text", json: "Structured value",
+};
+
+/**
+ * The entry that counts for each key, whichever shape `flags` has.
+ * @param {unknown} document
+ */
+export function entriesOf(document) {
+  const flags = child(document, "flags");
+  /** @type {Map<string, JSONObject>} */
+  const entries = new Map(isObject(flags) ? Object.entries(flags).map(([flag, value]) => [flag, { flag, value }]) : []);
+  for (const entry of itemsOf(flags).filter(isObject)) {
+    const key = entry.flag ?? entry.key;
+    if (typeof key === "string" && !entries.has(key)) entries.set(key, entry);
+  }
+  return entries;
+}
+
+/** @param {unknown} document */
+export function segmentsOf(document) {
+  const segments = child(document, "segments");
+  return new Map(isObject(segments) ? Object.entries(segments) : []);
+}
+
+/** @param {unknown} entry */
+export const isShorthand = (entry) => (child(entry, "enabled") ?? null) !== null;
+
+/** @param {unknown} entry */
+export const rulesOf = (entry) => itemsOf(child(entry, "rules"));
+
+/** @param {unknown[]} rules An entry's rules, or a segment's items. */
+export const clausesOf = (rules) => rules.flatMap((rule) => itemsOf(child(rule, "when")));
+
+/**
+ * @param {unknown} value
+ * @returns {ValueType}
+ */
+export function typeOf(value) {
+  if (typeof value === "boolean") return "boolean";
+  if (isNumber(value)) return /^-?\d+$/.test(digitsOf(value)) ? "integer" : "number";
+  return typeof value === "string" ? "string" : "json";
+}
+
+/** @param {unknown} value */
+export function valueInWords(value) {
+  if (value === undefined || value === null) return "App default";
+  if (typeof value === "boolean") return value ? "On" : "Off";
+  return typeof value === "string" ? `“${value}”` : textOf(value);
+}
+
+/**
+ * A shorthand entry as a value and a rule. The salt is the key in both, so nobody moves.
+ * @param {JSONObject} entry
+ */
+export function withRules({ enabled, rolloutPercentage, cohorts, regions, minAppVersion, maxAppVersion, ...rest }) {
+  const restricts = (/** @type {unknown} */ operand) => !["", "[]"].includes(textOf(operand));
+  const percent = Number(textOf(rolloutPercentage));
+  const when = [
+    restricts(cohorts) && { attribute: "cohorts", in: cohorts },
+    restricts(regions) && { attribute: "region", in: regions },
+    restricts(minAppVersion) && { attribute: "appVersion", versionAtLeast: minAppVersion },
+    restricts(maxAppVersion) && { attribute: "appVersion", versionAtMost: maxAppVersion },
+    restricts(rolloutPercentage) && { percent: percent > 0 && percent <= 1 ? [0, rolloutPercentage] : rolloutPercentage },
+  ].filter(Boolean);
+  return { ...rest, value: false, rules: [{ name: "rollout", when, value: enabled }] };
+}

@@ -1,0 +1,44 @@
+import { isShorthand, rulesOf, valueInWords, withRules } from "../document/entries.js";
+import { child, isObject, itemsOf, textOf } from "../document/json.js";
+import { operationalBadge } from "../operations/status-page.js";
+import { badge } from "../page/parts.js";
+import { count, hasPassed } from "../page/wording.js";
+
+/** @import { Snapshot } from "../server/environment.js" */
+/** @import { FlagSummary } from "../server/types.js" */
+
+/**
+ * A flag's state in a word or two. It goes by how the rules are written, and evaluates nothing.
+ * @param {FlagSummary} flag
+ * @param {Snapshot} snapshot
+ */
+export function stateBadge(flag, snapshot) {
+  if (flag.killed) return badge("Killed", "danger");
+  if (flag.invalid) return badge("Has an error", "warning");
+  const entry = snapshot.entries.get(flag.key) ?? {};
+  if (!flag.rules.length) return valueBadge(flag.key, flag.value);
+  const rules = rulesOf(isShorthand(entry) ? withRules(entry) : entry);
+  const whens = rules.map((rule) => itemsOf(child(rule, "when")));
+  if (rules.some((rule) => child(rule, "split"))) return badge("Split", "accent");
+  if (!whens[0]?.length) return valueBadge(flag.key, child(rules[0], "value"));
+  const percents = whens.flatMap((when, index) =>
+    when.filter((clause) => (child(clause, "percent") ?? null) !== null).map((clause) => ({ clause, rule: rules[index] })));
+  if (percents.length !== 1 || child(percents[0].clause, "not") === true || child(percents[0].rule, "value") === false) {
+    return badge("Targeted", "accent");
+  }
+  const [to, from = 0] = [child(percents[0].clause, "percent")].flat().map((bound) => Number(textOf(bound))).reverse();
+  return badge(`${Number((to - from).toFixed(4))}% rollout`, "accent");
+}
+
+/**
+ * @param {string} key
+ * @param {unknown} value
+ */
+export function valueBadge(key, value) {
+  if (Array.isArray(value)) return badge(count(value.length, "item"));
+  if (isObject(value)) return operationalBadge(key, value) ?? badge(count(Object.keys(value).length, "field"));
+  return badge(valueInWords(value), value === true ? "good" : "plain");
+}
+
+/** @param {FlagSummary} flag */
+export const expiryBadge = (flag) => hasPassed(flag.expires) && badge("Expired", "warning");

@@ -1,0 +1,131 @@
+import { itemsOf, textOf } from "../document/json.js";
+import { h, newID } from "../page/dom.js";
+import { count, timeInWords } from "../page/wording.js";
+import { Mistake, listText, localTimeText, optionalText, readList, readLocalTime } from "./typing.js";
+
+/** @import { Attributes, Child } from "../page/dom.js" */
+/** @import { Slot } from "./sheet.js" */
+/**
+ * @typedef {object} FieldOptions
+ * @property {(text: string) => unknown} [read]
+ * @property {(value: unknown) => string} [show]
+ * @property {string | ((value: unknown) => string)} [hint]
+ * @property {boolean} [isMultiline]
+ * @property {boolean} [hidesLabel]
+ * @property {Iterable<string>} [suggestions]
+ * @property {Attributes} [attributes]
+ * @property {() => void} [onRead]
+ */
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ * @param {boolean} hidesLabel
+ * @param {Child[]} notes
+ */
+export function labelled(label, control, hidesLabel = false, ...notes) {
+  control.id = newID();
+  return h("div", { class: "field" }, h("label", { for: control.id, class: hidesLabel && "unseen" }, label), control, notes);
+}
+
+/**
+ * A field that writes to its slot only when it is typed in. Text that can't be read is kept and marked, and blocks
+ * `isComplete`; going back to the first text brings back the first value, exactly as it was written.
+ * @param {Slot} slot
+ * @param {string} label
+ * @param {FieldOptions} [options]
+ */
+export function textField(slot, label, options = {}) {
+  const { read = optionalText, show = textOf, hint = "", suggestions } = options;
+  const first = slot.value;
+  const unread = slot.sheet.unread.get(slot.key);
+  const note = h("p", { id: newID(), class: "note" });
+  const list = suggestions && h("datalist", { id: newID() }, [...suggestions].map((value) => h("option", { value })));
+  const input = h(options.isMultiline ? "textarea" : "input", {
+    "data-key": slot.key, "aria-describedby": note.id, list: list?.id, rows: options.isMultiline && 1,
+    autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false", ...options.attributes,
+  });
+  input.value = unread ?? show(first);
+  const firstText = unread === undefined ? input.value : undefined;
+
+  /** @param {string} mistake */
+  function report(mistake) {
+    input.setAttribute("aria-invalid", String(mistake !== ""));
+    note.textContent = mistake || (typeof hint === "string" ? hint : hint(slot.value));
+  }
+
+  /** @param {boolean} isQuiet Whether to keep from complaining about a field that has only just appeared. */
+  function take(isQuiet) {
+    try {
+      if (input.validity.badInput) throw new Mistake("Fill in every part of this, or none.");
+      slot.set(input.value === firstText ? first : read(input.value));
+      input.setCustomValidity("");
+      report("");
+    } catch (error) {
+      if (!(error instanceof Mistake)) throw error;
+      slot.set(first);
+      slot.demand(input.value);
+      input.setCustomValidity(error.message);
+      report(isQuiet ? "" : error.message);
+    }
+  }
+
+  input.addEventListener("input", () => {
+    take(false);
+    options.onRead?.();
+  });
+  input.addEventListener("invalid", () => take(false));
+  if (unread === undefined) report("");
+  else take(unread === "");
+  return labelled(label, input, options.hidesLabel, note, list);
+}
+
+/**
+ * @param {Slot} slot
+ * @param {string} label
+ * @param {FieldOptions & {allowsSpaces?: boolean, isOptional?: boolean, readItem?: (text: string) => unknown}} [options]
+ */
+export function listField(slot, label, { allowsSpaces, isOptional, readItem, hint = "Separate with commas or new lines.", ...options } = {}) {
+  const known = slot.value ?? [];
+  return textField(slot, label, {
+    isMultiline: true,
+    show: listText,
+    read(text) {
+      if (isOptional && !optionalText(text)) return undefined;
+      const items = readList(text, { allowsSpaces, known });
+      return readItem ? items.map((item) => readItem(textOf(item))) : items;
+    },
+    hint: (value) => (itemsOf(value).length ? count(itemsOf(value).length, "value") : String(hint)),
+    ...options,
+  });
+}
+
+/**
+ * @param {Slot} slot
+ * @param {string} label
+ * @param {FieldOptions} [options]
+ */
+export function timeField(slot, label, { hint = "", ...options } = {}) {
+  const zone = `Your time zone, ${Intl.DateTimeFormat().resolvedOptions().timeZone}.`;
+  return textField(slot, label, {
+    read: readLocalTime,
+    show: localTimeText,
+    attributes: { type: "datetime-local", step: localTimeText(slot.value).length > 16 ? "any" : undefined },
+    hint: (value) => (value ? `${zone} That is ${timeInWords(textOf(value), "UTC")}.` : `${zone} ${hint}`),
+    ...options,
+  });
+}
+
+/**
+ * Whether every field has been read. If not, the first that hasn't takes the focus.
+ * @param {HTMLElement} container
+ */
+export function isComplete(container) {
+  const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (container.querySelectorAll("input, textarea"));
+  const [wrong] = [...inputs].filter(({ validity }) => validity.customError || validity.badInput)
+    .filter((input) => !input.checkValidity());
+  if (!wrong) return true;
+  wrong.closest("details")?.setAttribute("open", "");
+  wrong.focus();
+  return false;
+}

@@ -1,0 +1,161 @@
+// Turns what people type or paste into values. Each reader gives a clean result or throws a Mistake that says why not.
+import { isFragile, keepsNumbers, textOf, writtenNumber } from "../document/json.js";
+
+export class Mistake extends Error {}
+
+/**
+ * Without the spaces and invisible marks that come along with copied text.
+ * @param {string} text
+ */
+export const trimmed = (text) => text.replace(/^[\s\u200b-\u200f\u202a-\u202e\u2060]+|[\s\u200b-\u200f\u202a-\u202e\u2060]+$/g, "");
+
+/** @param {string} text */
+export const optionalText = (text) => trimmed(text) || undefined;
+
+/** @param {string} text */
+export function requiredText(text) {
+  if (!trimmed(text)) throw new Mistake("Fill this in.");
+  return trimmed(text);
+}
+
+/**
+ * @template Value
+ * @param {(text: string) => Value} read
+ */
+export const optional = (read) => (/** @type {string} */ text) => (trimmed(text) ? read(text) : undefined);
+
+/**
+ * A number in JSON's syntax.
+ * @param {string} typed
+ */
+function digits(typed) {
+  const text = requiredText(typed).replace("−", "-");
+  if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {
+    throw new Mistake(`“${text}” could mean ${text.replace(",", "")} or ${text.replace(",", ".")}. Type the one you mean.`);
+  }
+  const [, sign, whole, fraction, exponent = ""] = /^([+-]?)(\d*)(?:[.,](\d*))?([eE][+-]?\d+)?$/.exec(text) ?? [];
+  if (!whole && !fraction) throw new Mistake(`“${text}” is not a number. Use digits, with no units or thousands separators.`);
+  const result = `${sign === "-" ? "-" : ""}${BigInt(whole)}${fraction ? `.${fraction}` : ""}${exponent}`;
+  if (!Number.isFinite(Number(result))) throw new Mistake(`“${text}” is too large.`);
+  return result;
+}
+
+/** @param {string} text A number in JSON's syntax. */
+function exactly(text) {
+  const number = writtenNumber(text);
+  if (isFragile(number)) throw new Mistake(`This browser would write that as ${Number(text)}. Type that, or use a newer browser.`);
+  return number;
+}
+
+/** @param {string} text */
+export const readNumber = (text) => exactly(digits(text));
+
+/**
+ * A whole number is written `3.0`, so that the flag stays a decimal one.
+ * @param {string} text
+ */
+export function readDecimal(text) {
+  return exactly(keepsNumbers ? digits(text).replace(/^-?\d+$/, "$&.0") : digits(text));
+}
+
+/** @param {string} text */
+export function readInteger(text) {
+  const result = digits(text);
+  if (!/^-?\d+$/.test(result)) throw new Mistake(`“${trimmed(text)}” is not a whole number.`);
+  if (BigInt.asIntN(64, BigInt(result)) !== BigInt(result)) throw new Mistake(`“${result}” is too large for an app to read.`);
+  return exactly(result);
+}
+
+/** @param {string} text */
+export function readWeight(text) {
+  const weight = Number(textOf(readInteger(text.replace(/%\s*$/, ""))));
+  if (weight < 0 || weight > 1_000_000) throw new Mistake("A weight is from 0 to 1000000.");
+  return weight;
+}
+
+/** @param {string} text */
+export function readPercent(text) {
+  const percent = Number(digits(text.replace(/%\s*$/, "")));
+  if (percent < 0 || percent > 100) throw new Mistake("A percentage is from 0 to 100.");
+  if (Number(percent.toFixed(4)) !== percent) throw new Mistake("The smallest step is 0.0001%.");
+  return percent;
+}
+
+/** @param {string} text */
+export function readVersion(text) {
+  const version = requiredText(text);
+  if (/^[vV]?\d+(\.\d+)*(-[\dA-Za-z.-]+)?(\+[\dA-Za-z.-]+)?$/.test(version)) return version;
+  throw new Mistake(`“${version}” is not a version. Use numbers joined by dots, such as 2.4.1.`);
+}
+
+/** @param {string} text */
+export function readKey(text) {
+  const key = requiredText(text);
+  const odd = /[^\x21-\x7e]/u.exec(key)?.[0];
+  if (odd) throw new Mistake(`A name can't hold ${odd.trim() ? `“${odd}”` : "a space"}. Use letters from a to z, digits and _.`);
+  if (/^\.\.?$/.test(key)) throw new Mistake("A name needs more than dots.");
+  return key;
+}
+
+const ITEM = /[^\S\n\t]*(?:("(?:[^"\\\n]|\\.)*")|[“„]([^“”\n]*)[”“]|['‘]([^'‘’\n]*)['’]|([^,;，、\n\t]*))[^\S\n\t]*(?:[,;，、\n\t]|$)/gy;
+
+/**
+ * Items between commas, semicolons, tabs or new lines. Quotes keep an item whole.
+ * @param {string} text
+ * @param {{allowsSpaces?: boolean, known?: unknown}} [options] Items that are `known` keep their type: 42 stays a number.
+ */
+export function readList(text, { allowsSpaces = true, known = [] } = {}) {
+  const originals = new Map([known].flat().map((item) => [textOf(item), item]));
+  /** @type {Set<string>} */
+  const items = new Set();
+  for (const [, quoted, curly, single, bare] of text.replace(/^\s*\[(\s*"[^]*"\s*)\]\s*$/, "$1").matchAll(ITEM)) {
+    if (bare === undefined) {
+      items.add(quoted ? unquoted(quoted) : (curly ?? single));
+      continue;
+    }
+    const item = trimmed(bare);
+    if (/["“”]|^\[|\]$/.test(item)) throw new Mistake(`There is a stray quote or bracket in ${item}.`);
+    if (!allowsSpaces && /\s/.test(item)) {
+      throw new Mistake(`“${item}” has a space in it. Put commas between values, or quotes around a single one.`);
+    }
+    if (item) items.add(item);
+  }
+  if (!items.size) throw new Mistake("Give at least one value.");
+  return [...items].map((item) => (originals.has(item) ? originals.get(item) : item));
+}
+
+/** @param {string} quoted */
+function unquoted(quoted) {
+  try {
+    return String(JSON.parse(quoted));
+  } catch {
+    throw new Mistake(`Within quotes, a backslash is written twice: see ${quoted}.`);
+  }
+}
+
+/**
+ * The text that `readList` reads back as the same list.
+ * @param {unknown} list
+ */
+export function listText(list) {
+  const items = [list ?? []].flat().map(textOf);
+  return items.map((item) => (/^[\p{L}\p{N}@._+/:-]+$/u.test(item) ? item : JSON.stringify(item))).join(", ");
+}
+
+/**
+ * A time as the text of a `datetime-local` input, in the browser's zone.
+ * @param {unknown} time
+ */
+export function localTimeText(time) {
+  const date = new Date(textOf(time));
+  if (Number.isNaN(date.getTime())) return "";
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace(/:00$/, "");
+}
+
+/** @param {string} text */
+export function readLocalTime(text) {
+  if (!/^[1-9]\d{3}-/.test(text)) throw new Mistake("Give the whole date and time.");
+  const time = new Date(text).toISOString().replace(".000", "");
+  if (!localTimeText(time).startsWith(text.slice(0, 16))) throw new Mistake("The clocks skip that time in your zone.");
+  return time;
+}

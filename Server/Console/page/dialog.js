@@ -1,0 +1,117 @@
+import { focusKey, h, newID, redraw } from "./dom.js";
+import { button, failureNotice, iconButton, toast } from "./parts.js";
+
+/** @import { Child } from "./dom.js" */
+
+/** A modal dialog that holds one form. */
+export class Dialog {
+  body = h("div", { class: "dialog-body stack" });
+  #failure = h("div", { class: "dialog-failure" });
+  #footer = h("footer");
+  #isBusy = false;
+  /** While an action is under way, it is too late to cancel. */
+  #isCommitted = false;
+  /** @type {(() => unknown) | undefined} */
+  #action;
+
+  /**
+   * @param {string} title
+   * @param {Child} [banner]
+   */
+  constructor(title, banner) {
+    const id = newID();
+    const opener = document.activeElement?.closest("[data-key]")?.getAttribute("data-key") ?? undefined;
+    const onsubmit = async (/** @type {Event} */ event) => {
+      event.preventDefault();
+      if (!this.#action || this.#isBusy) return;
+      this.#isCommitted = true;
+      await this.attempt(this.#action);
+      this.#isCommitted = false;
+    };
+    this.element = h("dialog", { "aria-labelledby": id }, banner,
+      h("form", { novalidate: true, onsubmit },
+        h("header", {}, h("h2", { id, tabindex: -1, autofocus: true }, title), iconButton("close", "Close", () => this.#dismiss())),
+        this.body, this.#failure, this.#footer));
+    this.element.addEventListener("cancel", (event) => this.#isCommitted && event.preventDefault());
+    this.element.addEventListener("close", () => {
+      this.element.remove();
+      // A live update may have replaced the button that opened it.
+      if (document.activeElement === document.body && !focusKey(document, opener)) document.querySelector("h1")?.focus();
+    });
+    document.body.appendChild(this.element).showModal();
+  }
+
+  /**
+   * Sets the buttons: one that leaves, and one that acts if there is an action.
+   * @param {{label?: string, action?: () => unknown, tone?: "primary" | "danger", dismiss?: string}} choices
+   */
+  offer({ label, action, tone = "primary", dismiss = action ? "Cancel" : "Done" }) {
+    this.#action = action;
+    redraw(this.#footer, button(dismiss, () => this.#dismiss()), action && h("button", { class: tone }, label));
+  }
+
+  /**
+   * Does some work. A failure is shown, and what was typed stays.
+   * @param {() => unknown} work
+   */
+  async attempt(work) {
+    this.#isBusy = true;
+    this.element.setAttribute("aria-busy", "true");
+    this.#failure.replaceChildren();
+    try {
+      await work();
+    } catch (error) {
+      if (this.#isCommitted && !this.element.open) toast(/** @type {Error} */ (error).message, "warning");
+      this.#failure.replaceChildren(failureNotice(error));
+      this.#failure.scrollIntoView({ block: "nearest" });
+    } finally {
+      this.#isBusy = false;
+      this.element.removeAttribute("aria-busy");
+    }
+  }
+
+  #dismiss() {
+    if (!this.#isCommitted) this.close();
+  }
+
+  close() {
+    this.element.close();
+  }
+}
+
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+/**
+ * A dialog of choices.
+ * @param {string} title
+ * @param {{label: string, detail?: string, choose: () => unknown}[]} choices
+ */
+export function menu(title, choices) {
+  const dialog = new Dialog(title);
+  dialog.body.append(h("div", { class: "menu" }, choices.map(({ label, detail, choose }) => {
+    const onclick = () => {
+      dialog.close();
+      choose();
+    };
+    return h("button", { type: "button", onclick }, h("strong", {}, label), detail && h("span", { class: "muted" }, detail));
+  })));
+  return dialog;
+}
+
+/**
+ * @param {{title: string, text: string, label: string, action: () => unknown}} question
+ */
+export function confirmLoss({ title, text, label, action }) {
+  const dialog = new Dialog(title);
+  dialog.body.append(h("p", {}, text));
+  dialog.offer({
+    label,
+    tone: "danger",
+    async action() {
+      await action();
+      dialog.close();
+    },
+  });
+}

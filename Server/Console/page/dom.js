@@ -1,0 +1,55 @@
+/** @typedef {Node | string | false | null | undefined} Child */
+/** @typedef {Record<string, string | number | boolean | undefined | ((event: Event) => unknown)>} Attributes */
+
+const CONTROLS = "a[href], button, input, select, textarea, summary";
+
+/** @param {(Child | Child[])[]} children */
+const present = (children) => /** @type {(Node | string)[]} */ (children.flat().filter(Boolean));
+
+/**
+ * Makes an element. Strings become text nodes, and `onclick` and the like become listeners.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {(Child | Child[])[]} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  element.append(...present(children));
+  return element;
+}
+
+let lastID = 0;
+export const newID = () => `id-${++lastID}`;
+
+/**
+ * Focuses the control with this `data-key`, or the first one in the element that has it.
+ * @param {ParentNode} container
+ * @param {string | undefined} key
+ */
+export function focusKey(container, key) {
+  const holder = key && container.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  const control = holder && (holder.matches(CONTROLS) ? holder : holder.querySelector(CONTROLS));
+  if (!(control instanceof HTMLElement)) return false;
+  control.focus({ preventScroll: true });
+  return document.activeElement === control;
+}
+
+/**
+ * Replaces an element's content. If the focus was in it, it goes to the control that took that one's place.
+ * @param {HTMLElement} container
+ * @param {(Child | Child[])[]} children
+ */
+export function redraw(container, ...children) {
+  const active = document.activeElement;
+  const place = active && container.contains(active) ? [...container.querySelectorAll(CONTROLS)].indexOf(active) : -1;
+  container.replaceChildren(...present(children));
+  if (place < 0 || focusKey(container, active?.closest("[data-key]")?.getAttribute("data-key") ?? undefined)) return;
+  const controls = container.querySelectorAll(CONTROLS);
+  const nearest = controls[Math.min(place, controls.length - 1)];
+  if (nearest instanceof HTMLElement) nearest.focus({ preventScroll: true });
+}

@@ -1,0 +1,36 @@
+import { h } from "./dom.js";
+
+/**
+ * One of the server's sentences, with its `quoted` names set as code.
+ * @param {string} text
+ */
+export function withCode(text) {
+  // Backticks within "a quoted value" belong to the value.
+  return capitalized(text).split(/("(?:[^"\\]|\\.)*"|`[^`]+`)/)
+    .map((part, index) => (index % 2 && part.startsWith("`") ? h("code", {}, part.slice(1, -1)) : part));
+}
+
+/** @param {string} text */
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/**
+ * A time in the reader's zone, or the one given, with the zone's name.
+ * @param {string} time
+ * @param {string} [timeZone]
+ */
+export function timeInWords(time, timeZone) {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return time;
+  return date.toLocaleString("en-GB", {
+    day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short", timeZone,
+  });
+}
+
+/** @param {unknown} time */
+export const hasPassed = (time) => typeof time === "string" && Date.parse(time) <= Date.now();

@@ -1,0 +1,169 @@
+import { child, isFragile, same } from "../document/json.js";
+import { isComplete } from "../forms/fields.js";
+import { confirmLoss } from "../page/dialog.js";
+import { h, redraw } from "../page/dom.js";
+import { button, notice } from "../page/parts.js";
+import { conflictNotice } from "./conflict.js";
+import { Draft, drafts } from "./drafts.js";
+import { review } from "./review.js";
+
+/** @import { Slot } from "../forms/sheet.js" */
+/** @import { Child } from "../page/dom.js" */
+/** @import { Call } from "../server/api.js" */
+/** @import { Environment, Snapshot } from "../server/environment.js" */
+/**
+ * @typedef {object} PanelOptions
+ * @property {"flags" | "segments"} kind
+ * @property {string} name
+ * @property {(root: Slot) => Child[]} draw
+ * @property {unknown} [blank] What the form holds while nothing is published.
+ * @property {(value: unknown) => Child[]} [context] What else the review should say.
+ * @property {() => void} [onGone] Called when a draft is discarded and nothing is published.
+ */
+
+/** A form on a draft, with its way to review. An untouched form follows the server; an edited one never moves. */
+export class DraftPanel {
+  #alerts = h("div");
+  #form = h("div", { class: "stack" });
+  #bar = h("div", { class: "publish-bar" });
+  element = h("div", { class: "stack draft" }, this.#alerts, this.#form, this.#bar);
+  /** @type {{published: unknown} | undefined} */
+  #conflict;
+
+  /**
+   * @param {Environment} environment
+   * @param {PanelOptions} options
+   */
+  constructor(environment, options) {
+    this.environment = environment;
+    this.options = options;
+    const subject = { environment: environment.name, kind: options.kind, name: options.name };
+    this.draft = drafts.find(subject) ?? drafts.add(new Draft(subject, this.#published, environment.snapshot.revision, options.blank));
+
+    const status = h("span", { class: "status" });
+    const discard = button("Discard", () => confirmLoss({
+      title: "Discard your draft?", text: "What you changed here is lost. What is published stays as it is.", label: "Discard",
+      action: () => this.#discard(),
+    }));
+    const publish = button("Review change", () => this.#review(), { class: "primary" });
+    this.#bar.append(status, discard, publish);
+    this.draft.onEdit = () => {
+      const { isEdited } = this.draft;
+      status.textContent = this.#conflict ? "Somebody else changed this" : isEdited ? "Not published yet" : "No changes";
+      discard.hidden = !isEdited;
+      publish.disabled = !isEdited && !this.#conflict;
+      publish.textContent = this.#conflict ? "Show me" : "Review change";
+      this.#bar.classList.toggle("edited", isEdited);
+      this.#bar.classList.toggle("conflicted", this.#conflict !== undefined);
+    };
+    this.draft.mount((root) => (this.#isFragile ? [fragileNotice()] : root.isAbsent ? [] : options.draw(root)), this.#form);
+    this.update();
+  }
+
+  get #published() {
+    const { entries, segments } = this.environment.snapshot;
+    return (this.options.kind === "flags" ? entries : segments).get(this.options.name);
+  }
+
+  get #isFragile() {
+    return isFragile(this.#published);
+  }
+
+  update() {
+    const [draft, published, { revision }] = [this.draft, this.#published, this.environment.snapshot];
+    if (same(published, draft.base)) {
+      draft.revision = revision;
+    } else if (!draft.isEdited || (same(published, draft.value) && !draft.unread.size)) {
+      draft.reset(published, revision);
+      draft.redraw();
+    }
+    if (same(published, draft.base)) {
+      this.#conflict = undefined;
+      redraw(this.#alerts);
+    } else if (!this.#conflict || !same(this.#conflict.published, published)) {
+      this.#conflict = { published };
+      redraw(this.#alerts, conflictNotice(this.environment, draft, published, { keep: () => this.#keep(), discard: () => this.#discard() }));
+    }
+    this.#bar.hidden = this.#isFragile && !draft.isEdited;
+    draft.onEdit();
+  }
+
+  #keep() {
+    if (this.#isFragile) return redraw(this.#form, fragileNotice());
+    this.draft.rebase(this.#published, this.environment.snapshot.revision);
+    this.#settle();
+    /** @type {HTMLElement} */ (this.#bar.lastElementChild).focus();
+  }
+
+  #discard() {
+    this.draft.reset(this.#published, this.environment.snapshot.revision);
+    this.#settle();
+    if (this.#published === undefined) this.options.onGone?.();
+  }
+
+  #settle() {
+    this.draft.redraw();
+    this.update();
+  }
+
+  #showConflict() {
+    /** @type {HTMLElement} */ (this.#alerts.firstElementChild).focus();
+  }
+
+  #review() {
+    if (this.#conflict) return this.#showConflict();
+    if (!isComplete(this.#form)) return;
+    if (this.draft.unread.size) {
+      redraw(this.#alerts, notice("danger", h("p", { role: "alert" }, "A field on this flag's own page is unfinished. Finish it there, or discard the draft.")));
+      return;
+    }
+    review(this.environment, {
+      title: "Review your change",
+      notes: this.draft,
+      write: (snapshot) => {
+        this.update();
+        if (!this.#conflict) return this.#write(snapshot);
+        // Once the dialog has closed and handed the focus back.
+        setTimeout(() => this.#showConflict());
+      },
+      context: () => [
+        ...this.options.context?.(this.draft.value) ?? [],
+        child(this.draft.value, "killed") === true && notice("warning", h("p", {}, "The flag stays killed. Its value and rules count again once it is revived.")),
+      ],
+      onPublished: () => this.#discard(),
+    });
+  }
+
+  /**
+   * @param {Snapshot} snapshot
+   * @returns {Call}
+   */
+  #write(snapshot) {
+    const [{ kind, name }, body] = [this.options, this.draft.value];
+    if (kind === "segments") return { method: "PUT", path: [kind, name], body };
+    const value = child(body, "value");
+    // Sending a whole entry would turn an object of keys and values into a list.
+    if (snapshot.holdsOnlyValues && value !== undefined && same(body, { flag: name, value })) {
+      return { method: "PUT", path: [kind, name], body: { value } };
+    }
+    return { method: "PUT", path: [kind, name, "entry"], body };
+  }
+}
+
+function fragileNotice() {
+  return notice("warning", h("p", {},
+    "This browser can't edit this without changing how one of its numbers is written. Use a newer browser or the command line. Killing a flag still works."));
+}
+
+/**
+ * Links to the drafts that are waiting.
+ * @param {Environment} environment
+ * @param {"flags" | "segments"} kind
+ * @param {(name: string) => string} hrefOf
+ */
+export function draftsNotice(environment, kind, hrefOf) {
+  const names = drafts.edited.map(({ subject }) => subject)
+    .filter((subject) => subject.environment === environment.name && subject.kind === kind).map(({ name }) => name);
+  return environment.canEdit && names.length > 0 && notice("plain",
+    h("p", { class: "links" }, "Not published yet:", names.map((name) => h("a", { href: hrefOf(name), class: "mono" }, name))));
+}

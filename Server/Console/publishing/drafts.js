@@ -1,0 +1,126 @@
+import { isShorthand } from "../document/entries.js";
+import { child, copy, isObject, parse, same } from "../document/json.js";
+import { Sheet } from "../forms/sheet.js";
+
+/** @typedef {{environment: string, kind: "flags" | "segments", name: string}} Subject */
+
+const STORAGE = "wigwag.drafts";
+
+/** An unpublished edit of one flag or segment. */
+export class Draft extends Sheet {
+  reason = "";
+
+  /**
+   * @param {Subject} subject
+   * @param {unknown} base What is published at `revision`, or undefined if nothing is.
+   * @param {number} revision
+   * @param {unknown} [blank] What an untouched form holds while nothing is published.
+   */
+  constructor(subject, base, revision, blank) {
+    super(copy(base ?? blank));
+    this.subject = subject;
+    this.base = base;
+    this.revision = revision;
+    this.blank = blank;
+  }
+
+  get isEdited() {
+    return this.unread.size > 0 || !same(this.value, this.base ?? this.blank);
+  }
+
+  /**
+   * Drops the edit.
+   * @param {unknown} published
+   * @param {number} revision
+   */
+  reset(published, revision) {
+    [this.base, this.revision, this.reason] = [published, revision, ""];
+    this.aside.clear();
+    this.root.set(copy(published ?? this.blank));
+  }
+
+  /**
+   * Puts the edit on top of somebody else's.
+   * @param {unknown} published
+   * @param {number} revision
+   */
+  rebase(published, revision) {
+    // Shorthand and rules don't mix.
+    const isMergeable = published !== undefined && isShorthand(published) === isShorthand(this.value);
+    if (isMergeable) this.value = copy(merged(this.base ?? this.blank, this.value, published));
+    if (published !== undefined && isObject(this.value)) this.value.killed = child(published, "killed");
+    [this.base, this.revision] = [published, revision];
+    this.onEdit();
+  }
+}
+
+/**
+ * Their value, with the members that I changed. A list counts as one thing.
+ * @param {unknown} base
+ * @param {unknown} mine
+ * @param {unknown} theirs
+ * @returns {unknown}
+ */
+function merged(base, mine, theirs) {
+  if (same(base, mine)) return theirs;
+  if (!isObject(mine) || !isObject(theirs)) return mine;
+  return Object.fromEntries(Object.keys({ ...theirs, ...mine })
+    .map((name) => [name, merged(child(base, name), child(mine, name), child(theirs, name))]));
+}
+
+/** @param {Subject} subject */
+const idOf = ({ environment, kind, name }) => `${environment}/${kind}/${name}`;
+
+/** This tab's drafts. They outlast a reload and an expired sign-in. */
+class Drafts {
+  /** @type {Map<string, Draft>} */
+  #all = new Map();
+
+  constructor() {
+    for (const text of JSON.parse(sessionStorage.getItem(STORAGE) ?? "[]")) {
+      const saved = /** @type {Draft & {unread: [string, string][]}} */ (parse(text));
+      const draft = new Draft(saved.subject, saved.base, saved.revision, saved.blank);
+      this.add(Object.assign(draft, { value: saved.value, reason: saved.reason, unread: new Map(saved.unread) }));
+    }
+    // A phone may discard a hidden tab without another word.
+    document.addEventListener("visibilitychange", () => this.#save());
+    addEventListener("pagehide", () => this.#save());
+    addEventListener("beforeunload", (event) => this.edited.length && event.preventDefault());
+  }
+
+  get edited() {
+    return [...this.#all.values()].filter((draft) => draft.isEdited);
+  }
+
+  /** @param {Subject} subject */
+  find(subject) {
+    const draft = this.#all.get(idOf(subject));
+    return draft?.isEdited ? draft : undefined;
+  }
+
+  /** @param {Draft} draft */
+  add(draft) {
+    this.#all.set(idOf(draft.subject), draft);
+    return draft;
+  }
+
+  /** @param {Subject} subject */
+  drop(subject) {
+    this.#all.delete(idOf(subject));
+  }
+
+  clear() {
+    this.#all.clear();
+    this.#save();
+  }
+
+  #save() {
+    const texts = this.edited.map(({ subject, base, revision, blank, value, reason, unread }) =>
+      JSON.stringify({ subject, base, revision, blank, value, reason, unread: [...unread] }));
+    // If they don't fit, older ones must not come back in their place.
+    sessionStorage.removeItem(STORAGE);
+    if (texts.length) sessionStorage.setItem(STORAGE, JSON.stringify(texts));
+  }
+}
+
+export const drafts = new Drafts();

@@ -1,0 +1,131 @@
+import { typeOf } from "../document/entries.js";
+import { textOf } from "../document/json.js";
+import { selectField } from "../forms/choices.js";
+import { listField, textField, timeField } from "../forms/fields.js";
+import { Mistake, readNumber, readVersion, requiredText } from "../forms/typing.js";
+import { blankValue, valueField } from "../forms/values.js";
+import { h, redraw } from "../page/dom.js";
+import { percentFields } from "./percent.js";
+import { ATTRIBUTES, ATTRIBUTE_TESTS, testOf } from "./vocabulary.js";
+
+/** @import { Slot } from "../forms/sheet.js" */
+/** @import { Child } from "../page/dom.js" */
+/** @import { Environment } from "../server/environment.js" */
+
+/**
+ * The fields of one clause, laid out as a sentence.
+ * @param {Slot} clause
+ * @param {Environment} environment
+ * @returns {Child[]}
+ */
+export function clauseFields(clause, environment) {
+  const test = testOf(clause.value);
+  const words = (/** @type {string} */ text) => h("span", { class: "words" }, text);
+  if (!test) return [words("This condition has no form. It is kept as written:"), h("code", {}, textOf(clause.value))];
+  if (test === "percent") return [words("The user"), polarity(clause), words("within"), ...percentFields(clause)];
+  if (test === "segment") return [words("The user"), polarity(clause), words("in"), segmentField(clause.at(test), environment)];
+  if (test === "flag") return flagFields(clause, environment);
+
+  const attribute = clause.at("attribute");
+  const isNow = attribute.isAbsent && ATTRIBUTE_TESTS[test][0] === "time";
+  /** @type {[string, string][]} */
+  const options = isNow
+    ? [["before", "before"], ["after", "at or after"]]
+    : Object.entries(ATTRIBUTE_TESTS).map(([name, [, label]]) => [name, label]);
+  return [
+    isNow ? words("The time") : textField(attribute, "Attribute", { hidesLabel: true, read: requiredText, suggestions: ATTRIBUTES.keys(), attributes: { placeholder: "attribute" } }),
+    polarity(clause),
+    selectField({ key: `${clause.key}test`, label: "Test", hidesLabel: true, options, chosen: test, choose: (other) => changeTest(clause, test, other) }),
+    h("div", { class: "operand" }, operandField(clause.at(test), ATTRIBUTE_TESTS[test][0], textOf(attribute.value))),
+  ];
+}
+
+/** @param {Slot} clause */
+function polarity(clause) {
+  const not = clause.at("not");
+  const plain = not.value === true ? undefined : not.value;
+  const field = selectField({
+    key: not.key, label: "Is or is not", hidesLabel: true, options: [[false, "is"], [true, "is not"]],
+    chosen: not.value === true, choose: (isNot) => not.set(isNot || plain),
+  });
+  field.classList.add("polarity");
+  return field;
+}
+
+/**
+ * The operand stays if the new test takes the same kind, and is otherwise put aside.
+ * @param {Slot} clause
+ * @param {string} from
+ * @param {string} to
+ */
+function changeTest(clause, from, to) {
+  const { sheet } = clause;
+  const [old, next] = [clause.at(from), clause.at(to)];
+  const keyOf = (/** @type {string} */ test) => `${clause.key}as ${ATTRIBUTE_TESTS[test][0]}`;
+  sheet.aside.set(keyOf(from), [old.value, sheet.unread.get(old.key)]);
+  const [value, unread] = /** @type {[unknown, string | undefined]} */ (sheet.aside.get(keyOf(to)) ?? ["", ""]);
+  old.set(undefined);
+  next.set(value);
+  if (unread !== undefined) next.demand(unread);
+  sheet.redraw();
+}
+
+/**
+ * @param {Slot} slot
+ * @param {import("./vocabulary.js").Operand} kind
+ * @param {string} attribute
+ */
+function operandField(slot, kind, attribute) {
+  const hidesLabel = true;
+  switch (kind) {
+    case "list":
+      return listField(slot, "Values", { hidesLabel, allowsSpaces: !ATTRIBUTES.has(attribute), attributes: { placeholder: ATTRIBUTES.get(attribute) } });
+    case "number":
+      return textField(slot, "Number", { hidesLabel, read: readNumber });
+    case "version":
+      return textField(slot, "Version", { hidesLabel, read: readVersion, attributes: { placeholder: "2.4" } });
+    case "time":
+      return timeField(slot, "Time", { hidesLabel });
+  }
+}
+
+/**
+ * @param {Slot} slot
+ * @param {Environment} environment
+ */
+function segmentField(slot, environment) {
+  const names = new Set([...environment.snapshot.segments.keys(), textOf(slot.value)]);
+  return selectField({
+    key: slot.key, label: "Segment", hidesLabel: true, options: [...names].map((name) => [name, name]),
+    chosen: slot.value, choose: (name) => slot.set(name),
+  });
+}
+
+/**
+ * @param {Slot} clause
+ * @param {Environment} environment
+ */
+function flagFields(clause, environment) {
+  const [flag, expected] = [clause.at("flag"), clause.at("is")];
+  const wanted = () => environment.snapshot.flags.get(textOf(flag.value))?.type ?? typeOf(expected.value);
+  const holder = h("div", { class: "operand expected" });
+  let type = wanted();
+  const draw = () => redraw(holder, valueField(expected, "Its value", { type }, null));
+  const read = (/** @type {string} */ text) => {
+    if (environment.snapshot.flags.has(requiredText(text))) return requiredText(text);
+    throw new Mistake(`There is no flag “${requiredText(text)}” in ${environment.name}.`);
+  };
+  const onRead = () => {
+    if (clause.sheet.unread.has(flag.key) || wanted() === type) return;
+    type = wanted();
+    expected.set(type === "boolean" || blankValue(type));
+    draw();
+  };
+  draw();
+  return [
+    h("span", { class: "words" }, "The flag"),
+    textField(flag, "Flag", { hidesLabel: true, read, onRead, suggestions: environment.snapshot.flags.keys() }),
+    polarity(clause),
+    holder,
+  ];
+}

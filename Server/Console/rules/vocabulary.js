@@ -1,0 +1,61 @@
+import { valueInWords } from "../document/entries.js";
+import { child, itemsOf, textOf } from "../document/json.js";
+import { timeInWords } from "../page/wording.js";
+
+/** @typedef {"list" | "number" | "version" | "time"} Operand */
+
+/** @type {Record<string, [Operand, string]>} The tests of an attribute, as they read after "is". */
+export const ATTRIBUTE_TESTS = {
+  in: ["list", "one of"],
+  contains: ["list", "text containing"],
+  startsWith: ["list", "text starting with"],
+  endsWith: ["list", "text ending with"],
+  lessThan: ["number", "a number below"],
+  atMost: ["number", "a number up to"],
+  equals: ["number", "a number equal to"],
+  atLeast: ["number", "a number at least"],
+  greaterThan: ["number", "a number above"],
+  versionLessThan: ["version", "a version below"],
+  versionAtMost: ["version", "a version up to"],
+  versionEquals: ["version", "a version equal to"],
+  versionAtLeast: ["version", "a version at least"],
+  versionGreaterThan: ["version", "a version above"],
+  before: ["time", "a time before"],
+  after: ["time", "a time at or after"],
+};
+
+/** @type {Map<string, string>} The usual attributes, none of which holds spaces, with an example of each. */
+export const ATTRIBUTES = new Map(Object.entries({
+  userID: "u1042", email: "@example.com", region: "MX, ES", language: "es, pt-BR", platform: "ios, macos",
+  appVersion: "2.4", osVersion: "17.0", build: "1200", appID: "com.example.app", installID: "", cohorts: "beta",
+}));
+
+/**
+ * A clause's test, or undefined unless it has exactly one that is known.
+ * @param {unknown} clause
+ */
+export function testOf(clause) {
+  const tests = [...Object.keys(ATTRIBUTE_TESTS), "percent", "segment", "flag"].filter((name) => (child(clause, name) ?? null) !== null);
+  return tests.length === 1 ? tests[0] : undefined;
+}
+
+/**
+ * A clause in the words of its form.
+ * @param {unknown} clause
+ */
+export function clauseInWords(clause) {
+  const test = testOf(clause);
+  if (!test) return textOf(clause);
+  const operand = child(clause, test);
+  const is = child(clause, "not") === true ? "is not" : "is";
+  if (test === "segment") return `the user ${is} in ${textOf(operand)}`;
+  if (test === "flag") return `${textOf(operand)} ${is} ${valueInWords(child(clause, "is"))}`;
+  if (test === "percent") return `the user ${is} within ${[operand].flat().map(textOf).join(" to ")}%`;
+  const [kind, words] = ATTRIBUTE_TESTS[test];
+  const items = [operand].flat().map(textOf);
+  const listed = items.slice(0, 8).join(", ") + (items.length > 8 ? ` and ${items.length - 8} more` : "");
+  return `${textOf(child(clause, "attribute")) || "now"} ${is} ${words} ${kind === "time" ? timeInWords(listed) : listed}`;
+}
+
+/** @param {unknown} holder A rule, or an item of a segment. */
+export const conditionsInWords = (holder) => itemsOf(child(holder, "when")).map(clauseInWords).join(" and ") || "everyone";

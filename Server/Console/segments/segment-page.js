@@ -1,0 +1,97 @@
+import { itemsOf } from "../document/json.js";
+import { h, redraw } from "../page/dom.js";
+import { backLink, button, card, emptyState, iconButton, notice } from "../page/parts.js";
+import { capitalized, count } from "../page/wording.js";
+import { DraftPanel } from "../publishing/draft-panel.js";
+import { drafts } from "../publishing/drafts.js";
+import { review } from "../publishing/review.js";
+import { conditionsForm } from "../rules/conditions.js";
+import { conditionsInWords } from "../rules/vocabulary.js";
+import { go, hrefOf } from "../shell/routes.js";
+import { segmentUses } from "./list.js";
+
+/** @import { Slot } from "../forms/sheet.js" */
+/** @import { Environment } from "../server/environment.js" */
+
+const [TITLE, LEAD] = ["Who is in it", "Anyone who matches at least one group."];
+const MOST_LINKS = 12;
+
+/**
+ * @param {Environment} environment
+ * @param {string} name
+ * @returns {import("../shell/routes.js").View}
+ */
+export function segmentPage(environment, name) {
+  const { canEdit } = environment;
+  const subject = /** @type {const} */ ({ environment: environment.name, kind: "segments", name });
+  const leave = () => go(environment.name, "segments");
+  const actions = h("div", { class: "actions" });
+  const content = h("div", { class: "stack" });
+  const panel = canEdit && new DraftPanel(environment, {
+    kind: "segments", name, onGone: leave, draw: (segment) => [groupsForm(segment, environment)],
+    context: (items) => [h("div", {}, h("p", {}, "It will hold anyone who matches one of these:"), groupsInWords(items)), usesNotice(environment, name)],
+  });
+  const remove = () => review(environment, {
+    title: `Remove ${name}?`,
+    isDestructive: true,
+    write: () => ({ method: "DELETE", path: ["segments", name] }),
+    watch: (snapshot) => snapshot.segments.get(name),
+    onPublished() {
+      drafts.drop(subject);
+      leave();
+    },
+  });
+  return {
+    element: h("div", { class: "stack" },
+      backLink(hrefOf(environment.name, "segments"), "Segments"),
+      h("header", { class: "page-heading" }, h("h1", { class: "mono", tabindex: -1 }, name), actions),
+      content, panel && panel.element),
+    update() {
+      const items = environment.snapshot.segments.get(name);
+      if (panel) panel.update();
+      const isMissing = items === undefined && !(canEdit && drafts.find(subject));
+      if (panel) panel.element.hidden = isMissing;
+      redraw(actions, canEdit && items !== undefined && button("Remove", remove, { "data-key": "remove" }));
+      redraw(content,
+        usesNotice(environment, name),
+        isMissing
+          ? emptyState(`This segment is not in ${environment.name}`, "It may have been removed.")
+          : !canEdit && card(TITLE, LEAD, groupsInWords(items)));
+    },
+  };
+}
+
+/** @param {unknown} items */
+function groupsInWords(items) {
+  return h("ol", { class: "plain-rules" }, itemsOf(items).map((item) => h("li", {}, capitalized(conditionsInWords(item)))));
+}
+
+/**
+ * @param {Environment} environment
+ * @param {string} name
+ */
+function usesNotice(environment, name) {
+  const keys = [...segmentUses(environment.snapshot).get(name) ?? []];
+  return keys.length > 0 && notice("plain", h("p", { class: "links" }, `Used by ${count(keys.length, "flag")}:`,
+    keys.slice(0, MOST_LINKS).map((key) => h("a", { href: hrefOf(environment.name, "flags", key), class: "mono" }, key)),
+    keys.length > MOST_LINKS && "…"));
+}
+
+/**
+ * @param {Slot} segment
+ * @param {Environment} environment
+ */
+function groupsForm(segment, environment) {
+  const group = (/** @type {Slot} */ item, /** @type {number} */ index) => {
+    const remove = () => {
+      segment.remove(index);
+      segment.sheet.redraw("add");
+    };
+    return h("div", { class: "rule", role: "group", "aria-label": `Group ${index + 1}` },
+      h("header", {}, h("span", { class: "ordinal" }, String(index + 1)), h("strong", { class: "field" }, index ? "Or this group" : "This group"),
+        iconButton("close", "Remove group", remove)),
+      conditionsForm(item.at("when"), environment, true));
+  };
+  const add = () => segment.sheet.redraw(`${segment.append({ when: [] }).at("when").key}add`);
+  return card(TITLE, LEAD, segment.items.map(group), h("div", {}, button("Add a group", add, { icon: "plus", "data-key": "add" })));
+}

@@ -1,0 +1,83 @@
+import { isFragile, isObject, parse } from "../document/json.js";
+
+/** @import { Problem } from "./types.js" */
+/**
+ * @typedef {object} Call
+ * @property {string} [method]
+ * @property {string[]} path The segments after `api/v1`, not yet encoded.
+ * @property {Record<string, string>} [query]
+ * @property {Record<string, string>} [headers]
+ * @property {unknown} [body]
+ */
+
+const PATIENCE = 30_000;
+
+/** A request that failed. The status is 0 if there was no answer. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   * @param {Problem[]} [problems]
+   */
+  constructor(status, message, problems = []) {
+    super(message);
+    this.status = status;
+    this.problems = problems;
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {number} status
+ */
+export const hasStatus = (error, status) => error instanceof Refusal && error.status === status;
+
+/** The management API, as one token sees it. */
+export class API {
+  #token;
+  onUnauthorized = () => {};
+
+  /** @param {string} token */
+  constructor(token) {
+    this.#token = token;
+  }
+
+  /**
+   * @param {Call} call
+   * @param {AbortSignal} signal
+   */
+  async open({ method = "GET", path, query = {}, headers = {}, body }, signal) {
+    // A browser would resolve these, and so reach another route.
+    if (path.some((segment) => /^\.{0,2}$/.test(segment))) {
+      throw new Error("A browser can't address something named `.` or `..`. Use the command line.");
+    }
+    if (isFragile(body)) throw new Error("This browser can't send one of these numbers exactly. Use a newer one.");
+    const search = Object.entries(query).map(([name, text]) => `${name}=${encodeURIComponent(text)}`).join("&");
+    const response = await fetch(`api/v1/${path.map(encodeURIComponent).join("/")}${search && `?${search}`}`, {
+      method, signal, cache: "no-store", redirect: "error",
+      headers: { ...headers, Authorization: `Bearer ${this.#token}`, "Content-Type": "application/json" },
+      body: body === undefined ? undefined : JSON.stringify(body),
+    }).catch(unreachable);
+    if (response.ok || response.status === 304) return response;
+    if (response.status === 401) this.onUnauthorized();
+    // A proxy's error page is not JSON.
+    const error = await response.json().catch(() => ({}));
+    throw new Refusal(response.status, error.message ?? `The server answered ${response.status}.`, error.problems);
+  }
+
+  /**
+   * @param {Call} call
+   * @returns {Promise<{body: any, etag: string}>} See types.js for each route's body.
+   */
+  async send(call) {
+    const response = await this.open(call, AbortSignal.timeout(PATIENCE));
+    const body = response.status === 304 ? {} : parse(await response.text().catch(unreachable));
+    if (!isObject(body)) throw new Refusal(response.status, "The answer did not come from a Wigwag server.");
+    return { body, etag: response.headers.get("ETag") ?? "" };
+  }
+}
+
+/** @returns {never} */
+function unreachable() {
+  throw new Refusal(0, "The server did not answer. Check your connection and try again.");
+}

@@ -1,0 +1,84 @@
+import { entriesOf, segmentsOf } from "../document/entries.js";
+import { child, isObject } from "../document/json.js";
+
+/** @import { API, Call } from "./api.js" */
+/** @import { FlagSummary, Problem, Session } from "./types.js" */
+
+/**
+ * One revision of an environment.
+ * @typedef {object} Snapshot
+ * @property {string} etag
+ * @property {number} revision
+ * @property {boolean} holdsOnlyValues Whether `flags` is an object of key to value.
+ * @property {ReturnType<typeof entriesOf>} entries
+ * @property {Map<string, unknown>} segments
+ * @property {Map<string, FlagSummary>} flags
+ * @property {Problem[]} problems
+ */
+
+/** @param {string} name */
+export const isProduction = (name) => /^prod(uction)?($|[-_])/.test(name);
+
+/** An environment, and the latest that is known of it. */
+export class Environment {
+  /** @type {Snapshot} */
+  snapshot = {
+    etag: "", revision: 0, holdsOnlyValues: false, entries: new Map(), segments: new Map(), flags: new Map(), problems: [],
+  };
+  onChange = () => {};
+  /** @type {Promise<unknown>} */
+  #loading = Promise.resolve();
+  /** @type {Promise<Snapshot> | undefined} */
+  #waiting;
+
+  /**
+   * @param {API} api
+   * @param {Session} session
+   * @param {string} name
+   */
+  constructor(api, session, name) {
+    this.api = api;
+    this.session = session;
+    this.name = name;
+    this.canEdit = session.role === "editor" || session.role === "admin";
+  }
+
+  /** @param {Call} call Its path starts within the environment. */
+  send(call) {
+    return this.api.send({ ...call, path: ["environments", this.name, ...call.path] });
+  }
+
+  /** Gives a snapshot that is no older than this call. Loads run in turn, and a burst of calls shares one. */
+  refresh() {
+    if (!this.#waiting) {
+      this.#waiting = this.#loading.then(() => {
+        this.#waiting = undefined;
+        return this.#load();
+      });
+      this.#loading = this.#waiting.catch(() => {});
+    }
+    return this.#waiting;
+  }
+
+  async #load() {
+    for (let attempt = 0; attempt < 10; attempt++) {
+      const known = this.snapshot.etag;
+      const document = await this.send({ path: ["document"], headers: known ? { "If-None-Match": known } : {} });
+      if (document.etag === known) return this.snapshot;
+      const { body: summary } = await this.send({ path: ["flags"] });
+      if (summary.revision !== document.body.revision) continue;
+      this.snapshot = {
+        etag: document.etag,
+        revision: summary.revision,
+        holdsOnlyValues: isObject(child(document.body, "flags")),
+        entries: entriesOf(document.body),
+        segments: segmentsOf(document.body),
+        flags: new Map(summary.flags.map((/** @type {FlagSummary} */ flag) => [flag.key, flag])),
+        problems: summary.problems,
+      };
+      this.onChange();
+      return this.snapshot;
+    }
+    throw new Error("The flags are changing too fast to be read. Try again.");
+  }
+}

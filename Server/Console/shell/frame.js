@@ -1,0 +1,86 @@
+import { newEnvironment } from "../access/environments.js";
+import { menu } from "../page/dialog.js";
+import { h, redraw } from "../page/dom.js";
+import { icon } from "../page/icons.js";
+import { button, iconButton } from "../page/parts.js";
+import { isProduction } from "../server/environment.js";
+import { go, hrefOf } from "./routes.js";
+
+/** @import { IconName } from "../page/icons.js" */
+/** @import { Environment } from "../server/environment.js" */
+
+/** @type {[page: string, label: string, icon: IconName][]} */
+export const PAGES = [
+  ["flags", "Flags", "flag"],
+  ["segments", "Segments", "people"],
+  ["status", "App status", "pulse"],
+  ["try", "Try a user", "person"],
+  ["history", "History", "clock"],
+  ["tokens", "Tokens", "key"],
+];
+
+/** What surrounds every page: where you are, where you can go, and whether what you see is current. */
+export class Frame {
+  main = h("main", { tabindex: -1 });
+  #navigation = h("nav", { "aria-label": "Pages" });
+  #place = h("div", { class: "place" });
+  #connection = h("span", { class: "connection", role: "status" }, "Connecting");
+  #bar;
+
+  /**
+   * @param {import("../server/types.js").Session} session
+   * @param {() => void} signOut
+   */
+  constructor(session, signOut) {
+    this.session = session;
+    this.#bar = h("header", { class: "top-bar" }, this.#place, this.#connection, iconButton("leave", "Sign out", signOut));
+    this.element = h("div", { class: "frame" },
+      button("Skip to content", () => this.main.focus(), { class: "skip" }),
+      h("aside", {},
+        h("div", { class: "brand" }, h("img", { src: "console/icon.svg", alt: "", width: 28, height: 28 }), "Wigwag"),
+        this.#navigation,
+        h("div", { class: "account" }, h("strong", {}, session.name), h("span", { class: "muted" }, `Signed in as ${session.role}`))),
+      this.#bar, this.main);
+  }
+
+  /** @param {boolean} isLive */
+  showConnection(isLive) {
+    const text = isLive ? "Live" : "Offline";
+    if (this.#connection.textContent !== text) this.#connection.textContent = text;
+    this.#connection.title = isLive ? "Changes show up as they are made" : "What you see may be out of date. Reconnecting.";
+    this.#connection.className = `connection ${text.toLowerCase()}`;
+  }
+
+  /**
+   * @param {Environment} environment
+   * @param {string} current The page.
+   */
+  showPlace(environment, current) {
+    const { name } = environment;
+    this.#bar.classList.toggle("production", isProduction(name));
+    redraw(this.#place,
+      h("button", { type: "button", class: "switcher", "aria-label": `Environment: ${name}`, "data-key": "environment", onclick: () => this.#choose(environment, current) },
+        h("span", {}, name), icon("down")),
+      isProduction(name) && h("span", { class: "caution" }, "Changes here reach real users"));
+    redraw(this.#navigation, PAGES.filter(([page]) => page !== "tokens" || this.session.role === "admin").map(([page, label, symbol]) =>
+      h("a", { href: hrefOf(name, page), "aria-current": page === current && "page" }, icon(symbol), h("span", {}, label))));
+  }
+
+  /**
+   * @param {Environment} environment
+   * @param {string} page
+   */
+  #choose(environment, page) {
+    const { environments, role, limited } = this.session;
+    const dialog = menu("Switch environment", environments.map((name) => ({
+      label: name,
+      detail: [name === environment.name && "You are here", isProduction(name) && "Real users"].filter(Boolean).join(" · "),
+      choose: () => go(name, page),
+    })));
+    if (role !== "admin" || limited) return;
+    dialog.body.append(button("New environment", () => {
+      dialog.close();
+      newEnvironment(environment.api, this.session);
+    }, { icon: "plus" }));
+  }
+}

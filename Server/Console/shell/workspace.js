@@ -1,0 +1,117 @@
+import { tokensPage } from "../access/tokens.js";
+import { flagPage } from "../flags/flag-page.js";
+import { flagList } from "../flags/list.js";
+import { historyPage } from "../history/history.js";
+import { statusPage } from "../operations/status-page.js";
+import { closeDialogs } from "../page/dialog.js";
+import { h } from "../page/dom.js";
+import { button, emptyState, failureNotice } from "../page/parts.js";
+import { segmentList } from "../segments/list.js";
+import { segmentPage } from "../segments/segment-page.js";
+import { Environment, isProduction } from "../server/environment.js";
+import { followRevisions } from "../server/stream.js";
+import { trialPage } from "../trial/trial-page.js";
+import { Frame, PAGES } from "./frame.js";
+import { currentRoute, hrefOf } from "./routes.js";
+
+/** @import { Route, View } from "./routes.js" */
+
+const RETRY_PAUSE = 3000;
+
+/** The signed-in console: shows the page that the address names, and keeps it current. */
+export class Workspace {
+  /** @type {Environment | undefined} */
+  #environment;
+  /** @type {View | undefined} */
+  #view;
+  #visits = 0;
+  #isStreaming = false;
+  #retry = 0;
+
+  /**
+   * @param {import("../server/api.js").API} api
+   * @param {import("../server/types.js").Session} session
+   * @param {() => void} signOut
+   * @param {AbortSignal} signal Ends it.
+   */
+  constructor(api, session, signOut, signal) {
+    this.api = api;
+    this.session = session;
+    this.signal = signal;
+    this.frame = new Frame(session, signOut);
+    this.element = this.frame.element;
+    addEventListener("hashchange", () => this.#visit(), { signal });
+    this.#visit();
+    followRevisions(api, {
+      onRevision: (name) => {
+        if (!session.environments.includes(name)) session.environments.push(name);
+        if (name === this.#environment?.name) this.#catchUp();
+      },
+      onState: (isLive) => {
+        this.#isStreaming = isLive;
+        if (!isLive) this.frame.showConnection(false);
+      },
+    }, signal);
+  }
+
+  /** "Live" is shown only while the stream is up and what it announced has been loaded. */
+  async #catchUp() {
+    clearTimeout(this.#retry);
+    if (this.signal.aborted) return;
+    try {
+      await this.#environment?.refresh();
+      if (this.#isStreaming) this.frame.showConnection(true);
+    } catch {
+      this.frame.showConnection(false);
+      this.#retry = setTimeout(() => this.#catchUp(), RETRY_PAUSE);
+    }
+  }
+
+  async #visit() {
+    const visit = ++this.#visits;
+    const { environments } = this.session;
+    if (!currentRoute().environment) history.replaceState(null, "", hrefOf(environments.find(isProduction) ?? environments[0], "flags"));
+    const route = currentRoute();
+    closeDialogs();
+    this.#view = undefined;
+    if (this.#environment?.name !== route.environment) {
+      const next = new Environment(this.api, this.session, route.environment);
+      next.onChange = () => next === this.#environment && this.#view?.update?.();
+      this.#environment = next;
+    }
+    const [environment, { main }] = [this.#environment, this.frame];
+    this.frame.showPlace(environment, route.page);
+    document.title = [route.name ?? PAGES.find(([page]) => page === route.page)?.[1], route.environment, "Wigwag"].filter(Boolean).join(" · ");
+    if (!environment.snapshot.etag) {
+      main.replaceChildren(h("p", { class: "empty muted" }, "Loading…"));
+      try {
+        await environment.refresh();
+      } catch (error) {
+        if (visit === this.#visits) main.replaceChildren(h("div", { class: "stack" }, failureNotice(error), h("div", {}, button("Try again", () => this.#visit()))));
+        return;
+      }
+      if (visit !== this.#visits) return;
+      if (this.#isStreaming) this.frame.showConnection(true);
+    }
+    this.#view = viewOf(route, environment);
+    this.#view.update?.();
+    main.replaceChildren(this.#view.element);
+    scrollTo(0, 0);
+    main.querySelector("h1")?.focus({ preventScroll: true });
+  }
+}
+
+/**
+ * @param {Route} route
+ * @param {Environment} environment
+ * @returns {View}
+ */
+function viewOf({ page, name }, environment) {
+  if (page === "flags") return name ? flagPage(environment, name) : flagList(environment);
+  if (page === "segments") return name ? segmentPage(environment, name) : segmentList(environment);
+  if (page === "status") return statusPage(environment);
+  if (page === "try") return trialPage(environment, name);
+  if (page === "history") return historyPage(environment);
+  if (page === "tokens" && environment.session.role === "admin") return tokensPage(environment.api, environment.session);
+  return { element: emptyState("There is no such page", "Choose one from the menu.") };
+}
