@@ -7,8 +7,23 @@ const recommended = [...builtinRules].filter(([, rule]) => rule.meta.docs.recomm
 
 // tsc knows every browser global and checks their use. These are the ones that the console may use.
 const globals = [
-  "AbortController", "AbortSignal", "CSS", "Event", "HTMLElement", "TextDecoderStream", "addEventListener", "clearTimeout",
-  "document", "fetch", "history", "localStorage", "location", "navigator", "scrollTo", "sessionStorage", "setTimeout",
+  "AbortController",
+  "AbortSignal",
+  "CSS",
+  "Event",
+  "HTMLElement",
+  "TextDecoderStream",
+  "addEventListener",
+  "clearTimeout",
+  "document",
+  "fetch",
+  "history",
+  "localStorage",
+  "location",
+  "navigator",
+  "scrollTo",
+  "sessionStorage",
+  "setTimeout",
 ];
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "style"];
 
@@ -20,7 +35,10 @@ export default [
       ...Object.fromEntries(recommended),
       eqeqeq: "error",
       "prefer-const": "error",
-      "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Use h() and the style sheets." }))],
+      "no-restricted-properties": [
+        "error",
+        ...markup.map((property) => ({ property, message: "Use h() and the style sheets." })),
+      ],
     },
   },
 ];

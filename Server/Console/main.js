@@ -29,9 +29,19 @@ function enter({ api, session }) {
       leave(undefined);
     };
     if (!drafts.edited.length) return action();
-    confirmLoss({ title: "Sign out?", text: `You would lose ${count(drafts.edited.length, "unpublished draft")}.`, label: "Sign out", action });
+    confirmLoss({
+      title: "Sign out?",
+      text: `You would lose ${count(drafts.edited.length, "unpublished draft")}.`,
+      label: "Sign out",
+      action,
+    });
   };
-  api.onUnauthorized = () => leave(new Error(`Your token is no longer accepted.${drafts.edited.length ? " Your draft is kept: sign in to go on with it." : ""}`));
+  api.onUnauthorized = () =>
+    leave(
+      new Error(
+        `Your token is no longer accepted.${drafts.edited.length ? " Your draft is kept: sign in to go on with it." : ""}`,
+      ),
+    );
   root.replaceChildren(new Workspace(api, session, signOut, stay.signal).element);
 }
 

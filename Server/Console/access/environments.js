@@ -13,7 +13,9 @@ export function newEnvironment(api, session) {
   const dialog = new Dialog("New environment");
   const { root } = new Sheet("");
   root.demand();
-  dialog.body.append(textField(root, "Name", { read: requiredText, hint: "Small letters, digits, - and _. It starts with no flags." }));
+  dialog.body.append(
+    textField(root, "Name", { read: requiredText, hint: "Small letters, digits, - and _. It starts with no flags." }),
+  );
   dialog.body.querySelector("input")?.focus();
   dialog.offer({
     label: "Create",

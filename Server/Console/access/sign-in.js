@@ -28,8 +28,10 @@ export async function connect(token) {
   try {
     return { api, session: (await api.send({ path: ["session"] })).body };
   } catch (error) {
-    if (hasStatus(error, 401)) throw new Error("The server doesn't know that token. It may have been revoked.", { cause: error });
-    if (hasStatus(error, 403)) throw new Error("That token is for an app. The console needs a viewer, editor or admin token.", { cause: error });
+    if (hasStatus(error, 401))
+      throw new Error("The server doesn't know that token. It may have been revoked.", { cause: error });
+    if (hasStatus(error, 403))
+      throw new Error("That token is for an app. The console needs a viewer, editor or admin token.", { cause: error });
     throw error;
   }
 }
@@ -56,13 +58,24 @@ export function signInPage(enter, failure) {
       redraw(alerts, failureNotice(error));
     }
   };
-  return h("main", { class: "sign-in" },
-    h("form", { class: "card stack", onsubmit },
+  return h(
+    "main",
+    { class: "sign-in" },
+    h(
+      "form",
+      { class: "card stack", onsubmit },
       h("img", { src: "console/icon.svg", alt: "", width: 44, height: 44 }),
-      h("header", {}, h("h1", {}, "Sign in to Wigwag"), h("p", { class: "muted" }, "Paste a viewer, editor or admin token.")),
+      h(
+        "header",
+        {},
+        h("h1", {}, "Sign in to Wigwag"),
+        h("p", { class: "muted" }, "Paste a viewer, editor or admin token."),
+      ),
       alerts,
       labelled("Token", input),
       checkbox({ key: "stay", label: "Stay signed in on this device", isOn: false, set: (isOn) => (stays = isOn) }),
-      h("button", { class: "primary" }, "Sign in")),
-    h("p", { class: "muted" }, "No token? An admin can make one. The server prints the first when it first starts."));
+      h("button", { class: "primary" }, "Sign in"),
+    ),
+    h("p", { class: "muted" }, "No token? An admin can make one. The server prints the first when it first starts."),
+  );
 }

@@ -27,18 +27,39 @@ const ROLES = {
 export function tokensPage(api, session) {
   const alerts = h("div");
   const list = new PagedList("Tokens", (/** @type {Token} */ { name, role, environments, createdAt, createdBy }) =>
-    h("li", { class: "flag-row" },
-      h("div", { class: "subject" },
+    h(
+      "li",
+      { class: "flag-row" },
+      h(
+        "div",
+        { class: "subject" },
         h("strong", {}, name, name === session.name && h("span", { class: "muted" }, " (you)")),
-        h("p", { class: "muted" }, `Made by ${createdBy} · ${timeInWords(createdAt)}`)),
-      h("div", { class: "state" },
-        h("div", { class: "badges" }, badge(capitalized(role), role === "admin" || role === "editor" ? "accent" : "plain")),
-        h("p", { class: "muted clamp" }, environments?.join(", ") ?? "All environments")),
-      button("Revoke", () => revoke(name), { class: "kill", "aria-label": `Revoke ${name}`, "data-key": `revoke ${name}` })));
+        h("p", { class: "muted" }, `Made by ${createdBy} · ${timeInWords(createdAt)}`),
+      ),
+      h(
+        "div",
+        { class: "state" },
+        h(
+          "div",
+          { class: "badges" },
+          badge(capitalized(role), role === "admin" || role === "editor" ? "accent" : "plain"),
+        ),
+        h("p", { class: "muted clamp" }, environments?.join(", ") ?? "All environments"),
+      ),
+      button("Revoke", () => revoke(name), {
+        class: "kill",
+        "aria-label": `Revoke ${name}`,
+        "data-key": `revoke ${name}`,
+      }),
+    ),
+  );
 
   async function load() {
     try {
-      list.show((await api.send({ path: ["tokens"] })).body.tokens, emptyState("No tokens", "Make one for each person and app."));
+      list.show(
+        (await api.send({ path: ["tokens"] })).body.tokens,
+        emptyState("No tokens", "Make one for each person and app."),
+      );
       redraw(alerts);
     } catch (error) {
       redraw(alerts, failureNotice(error));
@@ -60,10 +81,17 @@ export function tokensPage(api, session) {
   }
 
   return {
-    element: h("div", { class: "stack" },
-      pageHeading("Tokens", "Who and what can reach this server. The history records a token's name.",
-        button("New token", () => newToken(api, session, load), { class: "primary", icon: "plus" })),
-      alerts, list.element),
+    element: h(
+      "div",
+      { class: "stack" },
+      pageHeading(
+        "Tokens",
+        "Who and what can reach this server. The history records a token's name.",
+        button("New token", () => newToken(api, session, load), { class: "primary", icon: "plus" }),
+      ),
+      alerts,
+      list.element,
+    ),
     update: load,
   };
 }
@@ -89,23 +117,53 @@ function newToken(api, session, onMade) {
     role = other;
     sheet.redraw();
   };
-  const scope = () => h("fieldset", { class: "field" }, h("legend", {}, "Environments"),
-    !session.limited && checkbox({ key: "all", label: "All, including later ones", isOn: isEverywhere, set: setEverywhere }),
-    !isEverywhere && session.environments.map((name) =>
-      checkbox({ key: `in ${name}`, label: name, isOn: chosen.has(name), set: (isOn) => (isOn ? chosen.add(name) : chosen.delete(name)) })));
+  const scope = () =>
+    h(
+      "fieldset",
+      { class: "field" },
+      h("legend", {}, "Environments"),
+      !session.limited &&
+        checkbox({ key: "all", label: "All, including later ones", isOn: isEverywhere, set: setEverywhere }),
+      !isEverywhere &&
+        session.environments.map((name) =>
+          checkbox({
+            key: `in ${name}`,
+            label: name,
+            isOn: chosen.has(name),
+            set: (isOn) => (isOn ? chosen.add(name) : chosen.delete(name)),
+          }),
+        ),
+    );
   sheet.root.at("name").demand();
-  dialog.body.append(sheet.mount((root) => [
-    textField(root.at("name"), "Name", { read: requiredText, attributes: { maxlength: 100, placeholder: "on-call" } }),
-    h("div", { class: "field" },
-      segmented({
-        key: "role", label: "Role", chosen: role, choose: setRole,
-        options: /** @type {Role[]} */ (Object.keys(ROLES)).map((name) => [name, capitalized(name)]),
+  dialog.body.append(
+    sheet.mount((root) => [
+      textField(root.at("name"), "Name", {
+        read: requiredText,
+        attributes: { maxlength: 100, placeholder: "on-call" },
       }),
-      h("p", { class: "note" }, ROLES[role])),
-    role === "client"
-      ? selectField({ key: "only", label: "Environment", options: session.environments.map((name) => [name, name]), chosen: only, choose: (name) => (only = name) })
-      : scope(),
-  ]));
+      h(
+        "div",
+        { class: "field" },
+        segmented({
+          key: "role",
+          label: "Role",
+          chosen: role,
+          choose: setRole,
+          options: /** @type {Role[]} */ (Object.keys(ROLES)).map((name) => [name, capitalized(name)]),
+        }),
+        h("p", { class: "note" }, ROLES[role]),
+      ),
+      role === "client"
+        ? selectField({
+            key: "only",
+            label: "Environment",
+            options: session.environments.map((name) => [name, name]),
+            chosen: only,
+            choose: (name) => (only = name),
+          })
+        : scope(),
+    ]),
+  );
   dialog.body.querySelector("input")?.focus();
   dialog.offer({
     label: "Create token",
@@ -113,7 +171,11 @@ function newToken(api, session, onMade) {
       if (!isComplete(dialog.body)) return;
       const environments = role === "client" ? [only] : isEverywhere ? null : [...chosen];
       if (environments?.length === 0) throw new Error("Choose at least one environment.");
-      const { body } = await api.send({ method: "POST", path: ["tokens"], body: { name: sheet.root.at("name").value, role, environments } });
+      const { body } = await api.send({
+        method: "POST",
+        path: ["tokens"],
+        body: { name: sheet.root.at("name").value, role, environments },
+      });
       dialog.close();
       showSecret(body.name, body.token);
       onMade();
@@ -129,13 +191,23 @@ function showSecret(name, secret) {
   const dialog = new Dialog(`The token for ${name}`);
   /** @type {HTMLTextAreaElement} */
   const box = h("textarea", { readonly: true, class: "mono", rows: 2, onfocus: () => box.select() }, secret);
-  const copy = button("Copy", () => dialog.attempt(async () => {
-    box.focus();
-    // There is no clipboard for a page that isn't served over https.
-    if (!navigator.clipboard) throw new Error("This page may not copy for you. The token is selected, so copy it yourself.");
-    await navigator.clipboard.writeText(secret);
-    copy.textContent = "Copied";
-  }), { class: "primary" });
-  dialog.body.append(notice("warning", h("p", {}, "Copy it now. It is shown only this once.")), labelled("Token", box), copy);
+  const copy = button(
+    "Copy",
+    () =>
+      dialog.attempt(async () => {
+        box.focus();
+        // There is no clipboard for a page that isn't served over https.
+        if (!navigator.clipboard)
+          throw new Error("This page may not copy for you. The token is selected, so copy it yourself.");
+        await navigator.clipboard.writeText(secret);
+        copy.textContent = "Copied";
+      }),
+    { class: "primary" },
+  );
+  dialog.body.append(
+    notice("warning", h("p", {}, "Copy it now. It is shown only this once.")),
+    labelled("Token", box),
+    copy,
+  );
   dialog.offer({});
 }

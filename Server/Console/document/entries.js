@@ -5,7 +5,11 @@ import { child, digitsOf, isNumber, isObject, itemsOf, textOf } from "./json.js"
 
 /** @type {Record<ValueType, string>} */
 export const TYPE_NAMES = {
-  boolean: "On or off", integer: "Whole number", number: "Decimal number", string: "Text", json: "Structured value",
+  boolean: "On or off",
+  integer: "Whole number",
+  number: "Decimal number",
+  string: "Text",
+  json: "Structured value",
 };
 
 /**
@@ -67,7 +71,9 @@ export function withRules({ enabled, rolloutPercentage, cohorts, regions, minApp
     restricts(regions) && { attribute: "region", in: regions },
     restricts(minAppVersion) && { attribute: "appVersion", versionAtLeast: minAppVersion },
     restricts(maxAppVersion) && { attribute: "appVersion", versionAtMost: maxAppVersion },
-    restricts(rolloutPercentage) && { percent: percent > 0 && percent <= 1 ? [0, rolloutPercentage] : rolloutPercentage },
+    restricts(rolloutPercentage) && {
+      percent: percent > 0 && percent <= 1 ? [0, rolloutPercentage] : rolloutPercentage,
+    },
   ].filter(Boolean);
   return { ...rest, value: false, rules: [{ name: "rollout", when, value: enabled }] };
 }

@@ -36,10 +36,12 @@ export function writtenNumber(text) {
 export function parse(text) {
   if (keepsNumbers) {
     return JSON.parse(text, (_, value, /** @type {{source: string}} */ context = { source: "" }) =>
-      (typeof value === "number" ? writtenNumber(context.source) : value));
+      typeof value === "number" ? writtenNumber(context.source) : value,
+    );
   }
   const marked = text.replace(STRINGS_AND_NUMBERS, (token) =>
-    (token.startsWith('"') ? token : JSON.stringify({ [MARK]: token })));
+    token.startsWith('"') ? token : JSON.stringify({ [MARK]: token }),
+  );
   return JSON.parse(marked, (_, value) => (value?.[MARK] ? writtenNumber(value[MARK]) : value));
 }
 
@@ -70,7 +72,8 @@ export const digitsOf = (number) => (typeof number === "number" ? String(number)
  * @param {unknown} value
  * @returns {value is JSONObject}
  */
-export const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value) && !isNumber(value);
+export const isObject = (value) =>
+  typeof value === "object" && value !== null && !Array.isArray(value) && !isNumber(value);
 
 /**
  * @param {unknown} value
@@ -117,7 +120,9 @@ export function isFragile(value) {
  */
 export function same(a, b) {
   if (isNumber(a) && isNumber(b)) return digitsOf(a) === digitsOf(b);
-  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, index) => same(item, b[index]));
-  if (isObject(a) && isObject(b)) return Object.keys({ ...a, ...b }).every((name) => same(child(a, name), child(b, name)));
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, index) => same(item, b[index]));
+  if (isObject(a) && isObject(b))
+    return Object.keys({ ...a, ...b }).every((name) => same(child(a, name), child(b, name)));
   return a === b;
 }

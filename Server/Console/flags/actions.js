@@ -6,7 +6,7 @@ import { Mistake, readKey } from "../forms/typing.js";
 import { blankValue } from "../forms/values.js";
 import { Dialog } from "../page/dialog.js";
 import { h, redraw } from "../page/dom.js";
-import { button, notice, toast } from "../page/parts.js";
+import { button, toast } from "../page/parts.js";
 import { changeList, environmentBanner, reasonField } from "../publishing/changes.js";
 import { Draft, drafts } from "../publishing/drafts.js";
 import { review } from "../publishing/review.js";
@@ -23,7 +23,10 @@ import { go } from "../shell/routes.js";
 export function killOrRevive(environment, { key, killed }) {
   const label = killed ? "Revive" : "Kill";
   return button(label, () => (killed ? revive : kill)(environment, key), {
-    class: killed ? "revive" : "kill", icon: killed ? "undo" : "power", "aria-label": `${label} ${key}`, "data-key": `switch ${key}`,
+    class: killed ? "revive" : "kill",
+    icon: killed ? "undo" : "power",
+    "aria-label": `${label} ${key}`,
+    "data-key": `switch ${key}`,
   });
 }
 
@@ -37,9 +40,16 @@ function kill(environment, key) {
   const notes = { reason: "" };
   const dialog = new Dialog(`Kill ${key}?`, environmentBanner(environment.name));
   const effect = h("div", { class: "kill-effect" });
-  dialog.body.append(h("p", {}, "This takes effect for everyone at once. Its rules are kept, and you can revive it later."), effect, reasonField(notes));
+  dialog.body.append(
+    h("p", {}, "This takes effect for everyone at once. Its rules are kept, and you can revive it later."),
+    effect,
+    reasonField(notes),
+  );
   // The preview is a courtesy. If it fails, the kill itself says why.
-  environment.send({ ...call, query: { dryRun: "true" } }).then(({ body }) => redraw(effect, changeList(body.changes)), () => {});
+  environment.send({ ...call, query: { dryRun: "true" } }).then(
+    ({ body }) => redraw(effect, changeList(body.changes)),
+    () => {},
+  );
   dialog.offer({
     label: `Kill in ${environment.name}`,
     tone: "danger",
@@ -61,7 +71,12 @@ function revive(environment, key) {
     title: `Revive ${key}?`,
     write: () => ({ method: "POST", path: ["flags", key, "revive"] }),
     watch: (snapshot) => snapshot.entries.get(key),
-    context: (snapshot) => h("p", {}, `Its rules apply again. Anyone whom no rule matches gets: ${valueInWords(snapshot.flags.get(key)?.value)}.`),
+    context: (snapshot) =>
+      h(
+        "p",
+        {},
+        `Its rules apply again. Anyone whom no rule matches gets: ${valueInWords(snapshot.flags.get(key)?.value)}.`,
+      ),
   });
 }
 
@@ -75,8 +90,6 @@ export function removeFlag(environment, key) {
     isDestructive: true,
     write: () => ({ method: "DELETE", path: ["flags", key] }),
     watch: (snapshot) => snapshot.entries.get(key),
-    context: (snapshot) => snapshot.flags.get(key)?.killed
-      && notice("danger", h("p", {}, "Removing it also ends its kill. An app whose own default is on turns it on.")),
     onPublished() {
       drafts.drop({ environment: environment.name, kind: "flags", name: key });
       go(environment.name, "flags");
@@ -93,21 +106,33 @@ export function newFlag(environment) {
   root.demand();
   const read = (/** @type {string} */ text) => {
     const subject = /** @type {const} */ ({ environment: environment.name, kind: "flags", name: readKey(text) });
-    if (environment.snapshot.flags.has(subject.name) || drafts.find(subject)) throw new Mistake("There is already a flag, or a draft, with that key.");
+    if (environment.snapshot.flags.has(subject.name) || drafts.find(subject))
+      throw new Mistake("There is already a flag, or a draft, with that key.");
     return subject.name;
   };
   dialog.body.append(
-    textField(root, "Key", { read, hint: "Exactly as the app's code has it.", attributes: { class: "mono", placeholder: "new_checkout" } }),
+    textField(root, "Key", {
+      read,
+      hint: "Exactly as the app's code has it.",
+      attributes: { class: "mono", placeholder: "new_checkout" },
+    }),
     selectField({
-      key: "type", label: "Type", options: /** @type {[ValueType, string][]} */ (Object.entries(TYPE_NAMES)), chosen: type, choose: (other) => (type = other),
-    }));
+      key: "type",
+      label: "Type",
+      options: /** @type {[ValueType, string][]} */ (Object.entries(TYPE_NAMES)),
+      chosen: type,
+      choose: (other) => (type = other),
+    }),
+  );
   dialog.body.querySelector("input")?.focus();
   dialog.offer({
     label: "Continue",
     action() {
       if (!isComplete(dialog.body)) return;
       const name = String(root.value);
-      const draft = drafts.add(new Draft({ environment: environment.name, kind: "flags", name }, undefined, environment.snapshot.revision));
+      const draft = drafts.add(
+        new Draft({ environment: environment.name, kind: "flags", name }, undefined, environment.snapshot.revision),
+      );
       // The other types are plain from any of their values.
       draft.value = { flag: name, ...((type === "number" || type === "json") && { type }), value: blankValue(type) };
       go(environment.name, "flags", name);

@@ -28,12 +28,17 @@ export function entryForm(environment, key) {
   return (/** @type {Slot} */ entry) => {
     const value = entry.at("value");
     const declared = /** @type {ValueType | undefined} */ (child(entry.value, "type"));
-    type = environment.snapshot.flags.get(key)?.type ?? type ?? declared ?? (value.isAbsent ? "json" : typeOf(value.value));
+    type =
+      environment.snapshot.flags.get(key)?.type ?? type ?? declared ?? (value.isAbsent ? "json" : typeOf(value.value));
     /** @type {ValueStyle} */
     const style = { type, form: OPERATIONAL_FORMS.get(key) };
     if (isShorthand(entry.value)) return [shorthandForm(entry), detailsForm(entry, style)];
     return [
-      card("Default value", "What a user gets when no rule below matches.", h("div", { class: "default" }, valueField(value, "Default", style))),
+      card(
+        "Default value",
+        "What a user gets when no rule below matches.",
+        h("div", { class: "default" }, valueField(value, "Default", style)),
+      ),
       rulesForm(entry, style, environment),
       detailsForm(entry, style),
     ];
@@ -49,15 +54,31 @@ function shorthandForm(entry) {
   };
   const list = (/** @type {string} */ name, /** @type {string} */ label) =>
     listField(entry.at(name), label, { isOptional: true, allowsSpaces: false, hint: "Empty means all." });
-  const form = card("Rollout", "On for users who meet everything below, and off for the rest.",
+  const form = card(
+    "Rollout",
+    "On for users who meet everything below, and off for the rest.",
     switchField(entry.at("enabled"), "Enabled", { isRequired: true, detail: "While this is off, nobody gets it." }),
-    h("div", { class: "field" }, h("span", { class: "label" }, "Share of users"), percentSlider(entry.at("rolloutPercentage"))),
-    h("div", { class: "columns" },
+    h(
+      "div",
+      { class: "field" },
+      h("span", { class: "label" }, "Share of users"),
+      percentSlider(entry.at("rolloutPercentage")),
+    ),
+    h(
+      "div",
+      { class: "columns" },
       list("regions", "Regions"),
       list("cohorts", "Cohorts"),
       textField(entry.at("minAppVersion"), "From app version", { read: optional(readVersion) }),
-      textField(entry.at("maxAppVersion"), "Up to app version", { read: optional(readVersion) })),
-    h("div", { class: "actions" }, button("Switch to rules", expand), h("span", { class: "muted" }, "For segments, splits and schedules. The same users stay in.")));
+      textField(entry.at("maxAppVersion"), "Up to app version", { read: optional(readVersion) }),
+    ),
+    h(
+      "div",
+      { class: "actions" },
+      button("Switch to rules", expand),
+      h("span", { class: "muted" }, "For segments, splits and schedules. The same users stay in."),
+    ),
+  );
   return form;
 }
 
@@ -67,14 +88,31 @@ function shorthandForm(entry) {
  */
 function detailsForm(entry, style) {
   const offValue = entry.at("offValue");
-  return card("Details", "",
-    textField(entry.at("description"), "Description", { isMultiline: true, attributes: { autocapitalize: "sentences", spellcheck: "true" } }),
-    h("div", { class: "columns" },
+  return card(
+    "Details",
+    "",
+    textField(entry.at("description"), "Description", {
+      isMultiline: true,
+      attributes: { autocapitalize: "sentences", spellcheck: "true" },
+    }),
+    h(
+      "div",
+      { class: "columns" },
       textField(entry.at("owner"), "Owner"),
       textField(entry.at("expires"), "Expires", {
-        show: (date) => textOf(date).slice(0, 10), attributes: { type: "date", max: "9999-12-31" },
-        hint: (date) => (date ? `Marked as expired from ${timeInWords(textOf(date), "UTC")}. It keeps working.` : "A reminder to remove it."),
-      })),
-    disclosure(offValue, "Value while killed", !offValue.isAbsent,
-      valueField(offValue, "While killed, serve", style, style.type === "boolean" ? "Not set" : "App default")));
+        show: (date) => textOf(date).slice(0, 10),
+        attributes: { type: "date", max: "9999-12-31" },
+        hint: (date) =>
+          date
+            ? `Marked as expired from ${timeInWords(textOf(date), "UTC")}. It keeps working.`
+            : "A reminder to remove it.",
+      }),
+    ),
+    disclosure(
+      offValue,
+      "Value while killed",
+      !offValue.isAbsent,
+      valueField(offValue, "While killed, serve", style, style.type === "boolean" ? "Not set" : "App default"),
+    ),
+  );
 }

@@ -25,42 +25,112 @@ export function flagPage(environment, key) {
   const actions = h("div", { class: "actions" });
   const alerts = h("div", { class: "stack tight" });
   const content = h("div", { class: "stack" });
-  const panel = canEdit && new DraftPanel(environment, { kind: "flags", name: key, draw: entryForm(environment, key), onGone: () => go(name, "flags") });
+  const panel =
+    canEdit &&
+    new DraftPanel(environment, {
+      kind: "flags",
+      name: key,
+      draw: entryForm(environment, key),
+      onGone: () => go(name, "flags"),
+    });
   return {
-    element: h("div", { class: "stack" },
+    element: h(
+      "div",
+      { class: "stack" },
       backLink(hrefOf(name, "flags"), "Flags"),
-      h("header", { class: "page-heading" }, h("div", {}, h("h1", { class: "mono", tabindex: -1 }, key), badges), actions),
-      alerts, content, panel && panel.element),
+      h(
+        "header",
+        { class: "page-heading" },
+        h("div", {}, h("h1", { class: "mono", tabindex: -1 }, key), badges),
+        actions,
+      ),
+      alerts,
+      content,
+      panel && panel.element,
+    ),
     update() {
       const { snapshot } = environment;
       const flag = snapshot.flags.get(key);
       if (panel) panel.update();
       const isDraft = canEdit && drafts.find({ environment: name, kind: "flags", name: key }) !== undefined;
       if (panel) panel.element.hidden = !flag && !isDraft;
-      redraw(badges, flag
-        ? [stateBadge(flag, snapshot), expiryBadge(flag), flag.type && h("span", { class: "muted" }, `Type: ${TYPE_NAMES[flag.type].toLowerCase()}`)]
-        : isDraft && badge("New"));
-      redraw(actions, flag && [
-        h("a", { class: "button", href: hrefOf(name, "try", key), "data-key": "try" }, icon("person"), "Try"),
-        canEdit && otherEnvironments(environment).length > 0 && button("Promote", () => promote(environment, key), { "data-key": "promote" }),
-        canEdit && button("Remove", () => removeFlag(environment, key), { "data-key": "remove" }),
-        canEdit && killOrRevive(environment, flag),
-      ]);
-      redraw(alerts,
-        flag?.killed && notice("danger", h("p", {}, h("strong", {}, "This flag is killed. "), "Its value and rules don't count until it is revived.")),
-        snapshot.problems.filter((problem) => problem.flag === key).slice(0, 10).map(problemNotice));
-      redraw(content, flag ? !canEdit && readOnly(flag) : !isDraft && emptyState(`This flag is not in ${name}`, "It may have been removed."));
+      redraw(
+        badges,
+        flag
+          ? [
+              stateBadge(flag, snapshot),
+              expiryBadge(flag),
+              flag.type && h("span", { class: "muted" }, `Type: ${TYPE_NAMES[flag.type].toLowerCase()}`),
+            ]
+          : isDraft && badge("New"),
+      );
+      redraw(
+        actions,
+        flag && [
+          h("a", { class: "button", href: hrefOf(name, "try", key), "data-key": "try" }, icon("person"), "Try"),
+          canEdit &&
+            otherEnvironments(environment).length > 0 &&
+            button("Promote", () => promote(environment, key), { "data-key": "promote" }),
+          canEdit && button("Remove", () => removeFlag(environment, key), { "data-key": "remove" }),
+          canEdit && killOrRevive(environment, flag),
+        ],
+      );
+      redraw(
+        alerts,
+        flag?.killed &&
+          notice(
+            "danger",
+            h(
+              "p",
+              {},
+              h("strong", {}, "This flag is killed. "),
+              "Its value and rules don't count until it is revived.",
+            ),
+          ),
+        snapshot.problems
+          .filter((problem) => problem.flag === key)
+          .slice(0, 10)
+          .map(problemNotice),
+      );
+      redraw(
+        content,
+        flag
+          ? !canEdit && readOnly(flag)
+          : !isDraft && emptyState(`This flag is not in ${name}`, "It may have been removed."),
+      );
     },
   };
 }
 
 /** @param {FlagSummary} flag */
 function readOnly({ rules, value, killed, description, owner, expires }) {
-  const details = Object.entries({ Description: description, Owner: owner, Expires: expires && timeInWords(expires, "UTC") }).filter(([, text]) => text);
+  const details = Object.entries({
+    Description: description,
+    Owner: owner,
+    Expires: expires && timeInWords(expires, "UTC"),
+  }).filter(([, text]) => text);
   return [
     card("Default value", "What a user gets when no rule below matches.", h("p", {}, valueInWords(value))),
-    !killed && card("Rules", rules.length ? "Tried from the top. The first that matches decides." : "There are none.",
-      rules.length > 0 && h("ol", { class: "plain-rules" }, rules.map((rule) => h("li", {}, rule)))),
-    details.length > 0 && card("Details", "", h("dl", {}, details.flatMap(([term, text]) => [h("dt", {}, term), h("dd", {}, text)]))),
+    !killed &&
+      card(
+        "Rules",
+        rules.length ? "Tried from the top. The first that matches decides." : "There are none.",
+        rules.length > 0 &&
+          h(
+            "ol",
+            { class: "plain-rules" },
+            rules.map((rule) => h("li", {}, rule)),
+          ),
+      ),
+    details.length > 0 &&
+      card(
+        "Details",
+        "",
+        h(
+          "dl",
+          {},
+          details.flatMap(([term, text]) => [h("dt", {}, term), h("dd", {}, text)]),
+        ),
+      ),
   ];
 }

@@ -30,45 +30,82 @@ export function flagList(environment) {
 
   function show() {
     const troubled = new Set(environment.snapshot.problems.map(({ flag }) => flag));
-    const passes = (/** @type {FlagSummary} */ flag) => ({
-      all: true, killed: flag.killed, rules: flag.rules.length > 0, problems: flag.invalid || troubled.has(flag.key) || hasPassed(flag.expires),
-    })[query.filter];
-    const flags = sorted.filter((flag) => passes(flag) && isFound(query.search, flag.key, flag.description, flag.owner));
+    const passes = (/** @type {FlagSummary} */ flag) =>
+      ({
+        all: true,
+        killed: flag.killed,
+        rules: flag.rules.length > 0,
+        problems: flag.invalid || troubled.has(flag.key) || hasPassed(flag.expires),
+      })[query.filter];
+    const flags = sorted.filter(
+      (flag) => passes(flag) && isFound(query.search, flag.key, flag.description, flag.owner),
+    );
     const killed = sorted.filter((flag) => flag.killed).length;
     tally.textContent = [
       (flags.length < sorted.length ? `${flags.length.toLocaleString("en")} of ` : "") + count(sorted.length, "flag"),
-      killed && `${killed} killed`, `revision ${environment.snapshot.revision}`,
-    ].filter(Boolean).join(" · ");
-    list.show(flags, sorted.length
-      ? emptyState("No flag matches", "Try other words, or another filter.")
-      : emptyState("No flags yet", `Until ${environment.name} has some, apps use their own defaults.`));
+      killed && `${killed} killed`,
+      `revision ${environment.snapshot.revision}`,
+    ]
+      .filter(Boolean)
+      .join(" · ");
+    list.show(
+      flags,
+      sorted.length
+        ? emptyState("No flag matches", "Try other words, or another filter.")
+        : emptyState("No flags yet", `Until ${environment.name} has some, apps use their own defaults.`),
+    );
   }
 
   const narrow = (/** @type {Partial<typeof query>} */ change) => {
     Object.assign(query, change);
     show();
   };
-  const heading = pageHeading("Flags", "",
+  const heading = pageHeading(
+    "Flags",
+    "",
     environment.canEdit && otherEnvironments(environment).length > 0 && button("Promote", () => promote(environment)),
-    environment.canEdit && button("New flag", () => newFlag(environment), { class: "primary", icon: "plus" }));
+    environment.canEdit && button("New flag", () => newFlag(environment), { class: "primary", icon: "plus" }),
+  );
   heading.firstElementChild?.append(tally);
   return {
-    element: h("div", { class: "stack" }, heading, alerts,
-      h("div", { class: "toolbar" },
+    element: h(
+      "div",
+      { class: "stack" },
+      heading,
+      alerts,
+      h(
+        "div",
+        { class: "toolbar" },
         searchBox("Search flags", query.search, (search) => narrow({ search })),
         segmented({
-          key: "filter", label: "Show", hidesLabel: true, chosen: query.filter, choose: (filter) => narrow({ filter }),
-          options: [["all", "All"], ["killed", "Killed"], ["rules", "With rules"], ["problems", "Problems"]],
-        })),
-      list.element),
+          key: "filter",
+          label: "Show",
+          hidesLabel: true,
+          chosen: query.filter,
+          choose: (filter) => narrow({ filter }),
+          options: [
+            ["all", "All"],
+            ["killed", "Killed"],
+            ["rules", "With rules"],
+            ["problems", "Problems"],
+          ],
+        }),
+      ),
+      list.element,
+    ),
     update() {
       const { flags, problems } = environment.snapshot;
       const { compare } = new Intl.Collator("en", { numeric: true });
       sorted = [...flags.values()].sort((a, b) => compare(a.key, b.key));
-      redraw(alerts,
+      redraw(
+        alerts,
         activeOperations(environment),
         draftsNotice(environment, "flags", (key) => hrefOf(environment.name, "flags", key)),
-        problems.filter(({ flag, severity }) => !flag && severity === "error").slice(0, 3).map(problemNotice));
+        problems
+          .filter(({ flag, severity }) => !flag && severity === "error")
+          .slice(0, 3)
+          .map(problemNotice),
+      );
       show();
     },
   };
@@ -80,13 +117,26 @@ export function flagList(environment) {
  */
 function row(environment, flag) {
   const { key, rules, description, owner } = flag;
-  const otherwise = typeof flag.value === "object" && flag.type === "json" ? "" : `, otherwise ${valueInWords(flag.value).replace(/^[A-Z]/, (letter) => letter.toLowerCase())}`;
-  return h("li", { class: flag.killed ? "flag-row killed" : "flag-row" },
-    h("div", { class: "subject" },
+  const otherwise =
+    typeof flag.value === "object" && flag.type === "json"
+      ? ""
+      : `, otherwise ${valueInWords(flag.value).replace(/^[A-Z]/, (letter) => letter.toLowerCase())}`;
+  return h(
+    "li",
+    { class: flag.killed ? "flag-row killed" : "flag-row" },
+    h(
+      "div",
+      { class: "subject" },
       h("a", { href: hrefOf(environment.name, "flags", key), class: "mono cover", "data-key": `open ${key}` }, key),
-      (description || owner) && h("p", { class: "muted clamp" }, [description, owner].filter(Boolean).join(" · "))),
-    h("div", { class: "state" },
+      (description || owner) && h("p", { class: "muted clamp" }, [description, owner].filter(Boolean).join(" · ")),
+    ),
+    h(
+      "div",
+      { class: "state" },
       h("div", { class: "badges" }, stateBadge(flag, environment.snapshot), expiryBadge(flag)),
-      rules.length > 0 && h("p", { class: "muted clamp", title: rules.join("\n") }, count(rules.length, "rule") + otherwise)),
-    environment.canEdit && killOrRevive(environment, flag));
+      rules.length > 0 &&
+        h("p", { class: "muted clamp", title: rules.join("\n") }, count(rules.length, "rule") + otherwise),
+    ),
+    environment.canEdit && killOrRevive(environment, flag),
+  );
 }

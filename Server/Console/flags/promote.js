@@ -10,7 +10,8 @@ import { review } from "../publishing/review.js";
 /** @import { FlagSummary } from "../server/types.js" */
 
 /** @param {Environment} environment */
-export const otherEnvironments = (environment) => environment.session.environments.filter((name) => name !== environment.name);
+export const otherEnvironments = (environment) =>
+  environment.session.environments.filter((name) => name !== environment.name);
 
 /**
  * Copies a flag from another environment into this one.
@@ -32,19 +33,42 @@ export function promote(environment, key) {
     if (source !== from) return;
     const keys = /** @type {FlagSummary[]} */ (body.flags).map((flag) => flag.key).sort();
     if (key ? !keys.includes(key) : !keys.length) {
-      return redraw(picker, notice("plain", h("p", {}, withCode(key ? `There is no \`${key}\` in ${source}.` : `There are no flags in ${source}.`))));
+      return redraw(
+        picker,
+        notice(
+          "plain",
+          h("p", {}, withCode(key ? `There is no \`${key}\` in ${source}.` : `There are no flags in ${source}.`)),
+        ),
+      );
     }
     revision = body.revision;
     if (key) return;
     chosen = keys[0];
-    redraw(picker, selectField({ key: "flag", label: "Flag", options: keys.map((name) => [name, name]), chosen, choose: (name) => (chosen = name) }));
+    redraw(
+      picker,
+      selectField({
+        key: "flag",
+        label: "Flag",
+        options: keys.map((name) => [name, name]),
+        chosen,
+        choose: (name) => (chosen = name),
+      }),
+    );
   };
-  const load = (/** @type {string} */ source) => (loading = choose(source).catch((error) => redraw(picker, failureNotice(error))));
+  const load = (/** @type {string} */ source) =>
+    (loading = choose(source).catch((error) => redraw(picker, failureNotice(error))));
   let loading = Promise.resolve();
   dialog.body.append(
     h("p", {}, `This copies the flag's value and rules into ${environment.name}. You review the change first.`),
-    selectField({ key: "from", label: "Copy from", options: otherEnvironments(environment).map((name) => [name, name]), chosen: from, choose: load }),
-    picker);
+    selectField({
+      key: "from",
+      label: "Copy from",
+      options: otherEnvironments(environment).map((name) => [name, name]),
+      chosen: from,
+      choose: load,
+    }),
+    picker,
+  );
   load(from);
   dialog.offer({
     label: "Review change",

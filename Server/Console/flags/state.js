@@ -22,11 +22,21 @@ export function stateBadge(flag, snapshot) {
   if (rules.some((rule) => child(rule, "split"))) return badge("Split", "accent");
   if (!whens[0]?.length) return valueBadge(flag.key, child(rules[0], "value"));
   const percents = whens.flatMap((when, index) =>
-    when.filter((clause) => (child(clause, "percent") ?? null) !== null).map((clause) => ({ clause, rule: rules[index] })));
-  if (percents.length !== 1 || child(percents[0].clause, "not") === true || child(percents[0].rule, "value") === false) {
+    when
+      .filter((clause) => (child(clause, "percent") ?? null) !== null)
+      .map((clause) => ({ clause, rule: rules[index] })),
+  );
+  if (
+    percents.length !== 1 ||
+    child(percents[0].clause, "not") === true ||
+    child(percents[0].rule, "value") === false
+  ) {
     return badge("Targeted", "accent");
   }
-  const [to, from = 0] = [child(percents[0].clause, "percent")].flat().map((bound) => Number(textOf(bound))).reverse();
+  const [to, from = 0] = [child(percents[0].clause, "percent")]
+    .flat()
+    .map((bound) => Number(textOf(bound)))
+    .reverse();
   return badge(`${Number((to - from).toFixed(4))}% rollout`, "accent");
 }
 

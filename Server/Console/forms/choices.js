@@ -21,8 +21,11 @@ import { labelled } from "./fields.js";
  */
 export function selectField({ key, label, options, chosen, choose, hidesLabel }) {
   /** @type {HTMLSelectElement} */
-  const select = h("select", { "data-key": key, onchange: () => choose(options[select.selectedIndex][0]) },
-    options.map(([, text]) => h("option", {}, text)));
+  const select = h(
+    "select",
+    { "data-key": key, onchange: () => choose(options[select.selectedIndex][0]) },
+    options.map(([, text]) => h("option", {}, text)),
+  );
   select.selectedIndex = options.findIndex(([value]) => value === chosen);
   return labelled(label, select, hidesLabel);
 }
@@ -34,10 +37,29 @@ export function selectField({ key, label, options, chosen, choose, hidesLabel })
  */
 export function segmented({ key, label, options, chosen, choose, hidesLabel }) {
   const name = newID();
-  return h("fieldset", { class: "field" }, h("legend", { class: hidesLabel && "unseen" }, label),
-    h("div", { class: "segmented" }, options.map(([value, text]) => h("label", {},
-      h("input", { type: "radio", name, checked: value === chosen, "data-key": `${key}=${value}`, onchange: () => choose(value) }),
-      h("span", {}, text)))));
+  return h(
+    "fieldset",
+    { class: "field" },
+    h("legend", { class: hidesLabel && "unseen" }, label),
+    h(
+      "div",
+      { class: "segmented" },
+      options.map(([value, text]) =>
+        h(
+          "label",
+          {},
+          h("input", {
+            type: "radio",
+            name,
+            checked: value === chosen,
+            "data-key": `${key}=${value}`,
+            onchange: () => choose(value),
+          }),
+          h("span", {}, text),
+        ),
+      ),
+    ),
+  );
 }
 
 /**
@@ -46,7 +68,11 @@ export function segmented({ key, label, options, chosen, choose, hidesLabel }) {
 export function checkbox({ key, label, detail, isOn, isSwitch, set }) {
   /** @type {HTMLInputElement} */
   const input = h("input", {
-    type: "checkbox", role: isSwitch && "switch", checked: isOn, "data-key": key, onchange: () => set(input.checked),
+    type: "checkbox",
+    role: isSwitch && "switch",
+    checked: isOn,
+    "data-key": key,
+    onchange: () => set(input.checked),
   });
   return h("label", { class: "check" }, input, h("span", {}, label, detail && h("small", { class: "muted" }, detail)));
 }
@@ -76,7 +102,11 @@ export function switchField(slot, label, { detail, isRequired, onSet } = {}) {
 export function disclosure(slot, title, startsOpen, ...children) {
   const key = `${slot.key}open`;
   /** @type {HTMLDetailsElement} */
-  const details = h("details", { open: Boolean(slot.sheet.aside.get(key) ?? startsOpen), ontoggle: () => slot.sheet.aside.set(key, details.open) },
-    h("summary", { "data-key": key }, icon("down"), title), h("div", { class: "columns" }, children));
+  const details = h(
+    "details",
+    { open: Boolean(slot.sheet.aside.get(key) ?? startsOpen), ontoggle: () => slot.sheet.aside.set(key, details.open) },
+    h("summary", { "data-key": key }, icon("down"), title),
+    h("div", { class: "columns" }, children),
+  );
   return details;
 }

@@ -25,7 +25,13 @@ import { Mistake, listText, localTimeText, optionalText, readList, readLocalTime
  */
 export function labelled(label, control, hidesLabel = false, ...notes) {
   control.id = newID();
-  return h("div", { class: "field" }, h("label", { for: control.id, class: hidesLabel && "unseen" }, label), control, notes);
+  return h(
+    "div",
+    { class: "field" },
+    h("label", { for: control.id, class: hidesLabel && "unseen" }, label),
+    control,
+    notes,
+  );
 }
 
 /**
@@ -40,10 +46,23 @@ export function textField(slot, label, options = {}) {
   const first = slot.value;
   const unread = slot.sheet.unread.get(slot.key);
   const note = h("p", { id: newID(), class: "note" });
-  const list = suggestions && h("datalist", { id: newID() }, [...suggestions].map((value) => h("option", { value })));
+  const list =
+    suggestions &&
+    h(
+      "datalist",
+      { id: newID() },
+      [...suggestions].map((value) => h("option", { value })),
+    );
   const input = h(options.isMultiline ? "textarea" : "input", {
-    "data-key": slot.key, "aria-describedby": note.id, list: list?.id, rows: options.isMultiline && 1,
-    autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false", ...options.attributes,
+    "data-key": slot.key,
+    "aria-describedby": note.id,
+    list: list?.id,
+    rows: options.isMultiline && 1,
+    autocomplete: "off",
+    autocapitalize: "off",
+    autocorrect: "off",
+    spellcheck: "false",
+    ...options.attributes,
   });
   input.value = unread ?? show(first);
   const firstText = unread === undefined ? input.value : undefined;
@@ -85,7 +104,11 @@ export function textField(slot, label, options = {}) {
  * @param {string} label
  * @param {FieldOptions & {allowsSpaces?: boolean, isOptional?: boolean, readItem?: (text: string) => unknown}} [options]
  */
-export function listField(slot, label, { allowsSpaces, isOptional, readItem, hint = "Separate with commas or new lines.", ...options } = {}) {
+export function listField(
+  slot,
+  label,
+  { allowsSpaces, isOptional, readItem, hint = "Separate with commas or new lines.", ...options } = {},
+) {
   const known = slot.value ?? [];
   return textField(slot, label, {
     isMultiline: true,
@@ -122,7 +145,8 @@ export function timeField(slot, label, { hint = "", ...options } = {}) {
  */
 export function isComplete(container) {
   const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (container.querySelectorAll("input, textarea"));
-  const [wrong] = [...inputs].filter(({ validity }) => validity.customError || validity.badInput)
+  const [wrong] = [...inputs]
+    .filter(({ validity }) => validity.customError || validity.badInput)
     .filter((input) => !input.checkValidity());
   if (!wrong) return true;
   wrong.closest("details")?.setAttribute("open", "");

@@ -3,6 +3,9 @@ import { focusKey, h, redraw } from "../page/dom.js";
 
 /** @import { Child } from "../page/dom.js" */
 
+/** Objects that were made only to hold a member, and go again with their last one. */
+const madeOnDemand = new WeakSet();
+
 /** A JSON value that a form edits in place, so that whatever no field touches stays as it was. */
 export class Sheet {
   /** @type {Map<string, string>} Text that isn't yet a valid value, by slot. */
@@ -78,8 +81,18 @@ export class Slot {
     const step = this.path.at(-1);
     if (step === undefined) return void (this.sheet.value = value);
     const parent = new Slot(this.sheet, this.path.slice(0, -1));
-    if (value === undefined) return void Reflect.deleteProperty(Object(parent.value), step);
-    if (typeof step === "string" && !isObject(parent.value)) parent.#write({});
+    const holder = parent.value;
+    if (value === undefined) {
+      if (!isObject(holder)) return;
+      Reflect.deleteProperty(holder, step);
+      if (madeOnDemand.has(holder) && !Object.keys(holder).length) parent.#write(undefined);
+      return;
+    }
+    if (typeof step === "string" && !isObject(holder)) {
+      const made = {};
+      madeOnDemand.add(made);
+      parent.#write(made);
+    }
     Object.defineProperty(parent.value, step, { value, enumerable: true, writable: true, configurable: true });
   }
 

@@ -7,7 +7,8 @@ export class Mistake extends Error {}
  * Without the spaces and invisible marks that come along with copied text.
  * @param {string} text
  */
-export const trimmed = (text) => text.replace(/^[\s\u200b-\u200f\u202a-\u202e\u2060]+|[\s\u200b-\u200f\u202a-\u202e\u2060]+$/g, "");
+export const trimmed = (text) =>
+  text.replace(/^[\s\u200b-\u200f\u202a-\u202e\u2060]+|[\s\u200b-\u200f\u202a-\u202e\u2060]+$/g, "");
 
 /** @param {string} text */
 export const optionalText = (text) => trimmed(text) || undefined;
@@ -31,10 +32,13 @@ export const optional = (read) => (/** @type {string} */ text) => (trimmed(text)
 function digits(typed) {
   const text = requiredText(typed).replace("−", "-");
   if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(text)) {
-    throw new Mistake(`“${text}” could mean ${text.replace(",", "")} or ${text.replace(",", ".")}. Type the one you mean.`);
+    throw new Mistake(
+      `“${text}” could mean ${text.replace(",", "")} or ${text.replace(",", ".")}. Type the one you mean.`,
+    );
   }
   const [, sign, whole, fraction, exponent = ""] = /^([+-]?)(\d*)(?:[.,](\d*))?([eE][+-]?\d+)?$/.exec(text) ?? [];
-  if (!whole && !fraction) throw new Mistake(`“${text}” is not a number. Use digits, with no units or thousands separators.`);
+  if (!whole && !fraction)
+    throw new Mistake(`“${text}” is not a number. Use digits, with no units or thousands separators.`);
   const result = `${sign === "-" ? "-" : ""}${BigInt(whole)}${fraction ? `.${fraction}` : ""}${exponent}`;
   if (!Number.isFinite(Number(result))) throw new Mistake(`“${text}” is too large.`);
   return result;
@@ -43,7 +47,8 @@ function digits(typed) {
 /** @param {string} text A number in JSON's syntax. */
 function exactly(text) {
   const number = writtenNumber(text);
-  if (isFragile(number)) throw new Mistake(`This browser would write that as ${Number(text)}. Type that, or use a newer browser.`);
+  if (isFragile(number))
+    throw new Mistake(`This browser would write that as ${Number(text)}. Type that, or use a newer browser.`);
   return number;
 }
 
@@ -62,7 +67,8 @@ export function readDecimal(text) {
 export function readInteger(text) {
   const result = digits(text);
   if (!/^-?\d+$/.test(result)) throw new Mistake(`“${trimmed(text)}” is not a whole number.`);
-  if (BigInt.asIntN(64, BigInt(result)) !== BigInt(result)) throw new Mistake(`“${result}” is too large for an app to read.`);
+  if (BigInt.asIntN(64, BigInt(result)) !== BigInt(result))
+    throw new Mistake(`“${result}” is too large for an app to read.`);
   return exactly(result);
 }
 
@@ -92,12 +98,16 @@ export function readVersion(text) {
 export function readKey(text) {
   const key = requiredText(text);
   const odd = /[^\x21-\x7e]/u.exec(key)?.[0];
-  if (odd) throw new Mistake(`A name can't hold ${odd.trim() ? `“${odd}”` : "a space"}. Use letters from a to z, digits and _.`);
+  if (odd)
+    throw new Mistake(
+      `A name can't hold ${odd.trim() ? `“${odd}”` : "a space"}. Use letters from a to z, digits and _.`,
+    );
   if (/^\.\.?$/.test(key)) throw new Mistake("A name needs more than dots.");
   return key;
 }
 
-const ITEM = /[^\S\n\t]*(?:("(?:[^"\\\n]|\\.)*")|[“„]([^“”\n]*)[”“]|['‘]([^'‘’\n]*)['’]|([^,;，、\n\t]*))[^\S\n\t]*(?:[,;，、\n\t]|$)/gy;
+const ITEM =
+  /[^\S\n\t]*(?:("(?:[^"\\\n]|\\.)*")|[“„]([^“”\n]*)[”“]|['‘]([^'‘’\n]*)['’]|([^,;，、\n\t]*))[^\S\n\t]*(?:[,;，、\n\t]|$)/gy;
 
 /**
  * Items between commas, semicolons, tabs or new lines. Quotes keep an item whole.

@@ -19,7 +19,8 @@ import { Mistake, readDecimal, readInteger, readNumber, requiredText } from "./t
  */
 
 /** @param {ValueType} type */
-export const blankValue = (type) => ({ boolean: false, integer: 0, number: readDecimal("0"), string: "", json: {} })[type];
+export const blankValue = (type) =>
+  ({ boolean: false, integer: 0, number: readDecimal("0"), string: "", json: {} })[type];
 
 /**
  * The field for a value that a flag serves.
@@ -45,11 +46,14 @@ export function valueField(slot, label, style, absence = "App default") {
     const content = style.form && isObject(slot.value) ? style.form(slot) : structure(slot, label);
     return h("fieldset", { class: "field structured" }, h("legend", {}, label), h("div", { class: "stack" }, content));
   };
-  return h("div", { class: `value ${type}` },
+  return h(
+    "div",
+    { class: `value ${type}` },
     slot.isAbsent && absence !== null
       ? h("div", { class: "field" }, h("span", { class: "label" }, label), h("p", { class: "absent" }, "No value"))
       : field(),
-    absence !== null && checkbox({ key: `${slot.key}absent`, label: absence, isOn: slot.isAbsent, set }));
+    absence !== null && checkbox({ key: `${slot.key}absent`, label: absence, isOn: slot.isAbsent, set }),
+  );
 }
 
 /**
@@ -60,9 +64,19 @@ export function valueField(slot, label, style, absence = "App default") {
  */
 function booleanField(slot, label, absence, hidesLabel) {
   /** @type {[boolean | undefined, string][]} */
-  const options = [[true, "On"], [false, "Off"]];
+  const options = [
+    [true, "On"],
+    [false, "Off"],
+  ];
   if (absence !== null) options.push([undefined, absence]);
-  return segmented({ key: slot.key, label, hidesLabel, options, chosen: slot.value ?? undefined, choose: (value) => slot.set(value) });
+  return segmented({
+    key: slot.key,
+    label,
+    hidesLabel,
+    options,
+    chosen: slot.value ?? undefined,
+    choose: (value) => slot.set(value),
+  });
 }
 
 /**
@@ -82,11 +96,19 @@ function plainField(slot, label, type) {
  * @param {boolean} hidesLabel
  */
 function stringField(slot, label, hidesLabel) {
-  const hint = (/** @type {unknown} */ text) => (/^\s|\s$/.test(String(text)) ? "It starts or ends with a space or a new line." : "");
+  const hint = (/** @type {unknown} */ text) =>
+    /^\s|\s$/.test(String(text)) ? "It starts or ends with a space or a new line." : "";
   return textField(slot, label, { read: String, isMultiline: true, hidesLabel, hint });
 }
 
-const KINDS = { text: "Text", number: "Number", boolean: "On or off", list: "List", group: "Group", nothing: "Nothing" };
+const KINDS = {
+  text: "Text",
+  number: "Number",
+  boolean: "On or off",
+  list: "List",
+  group: "Group",
+  nothing: "Nothing",
+};
 
 /**
  * @param {unknown} value
@@ -115,10 +137,17 @@ function structure(slot, label) {
   };
   const editor = isText
     ? textField(slot, `${label} as JSON`, {
-      hidesLabel: true, isMultiline: true, attributes: { class: "mono" }, read: readJSON, show: (value) => JSON.stringify(value, null, 2),
-    })
+        hidesLabel: true,
+        isMultiline: true,
+        attributes: { class: "mono" },
+        read: readJSON,
+        show: (value) => JSON.stringify(value, null, 2),
+      })
     : node(slot, label);
-  return [editor, h("div", {}, button(isText ? "Edit as a form" : "Edit as JSON", toggle, { class: "quiet", "data-key": key }))];
+  return [
+    editor,
+    h("div", {}, button(isText ? "Edit as a form" : "Edit as JSON", toggle, { class: "quiet", "data-key": key })),
+  ];
 }
 
 /** @param {string} text */
@@ -141,7 +170,10 @@ function node(slot, name, remove) {
   const kind = kindOf(value);
   const choose = (/** @type {string} */ other) => {
     sheet.aside.set(`${slot.key}as ${kind}`, slot.value);
-    slot.set(sheet.aside.get(`${slot.key}as ${other}`) ?? child({ text: "", number: 0, boolean: false, list: [], group: {}, nothing: null }, other));
+    slot.set(
+      sheet.aside.get(`${slot.key}as ${other}`) ??
+        child({ text: "", number: 0, boolean: false, list: [], group: {}, nothing: null }, other),
+    );
     sheet.redraw();
   };
   const andRedraw = (/** @type {() => void} */ edit) => () => {
@@ -149,19 +181,59 @@ function node(slot, name, remove) {
     sheet.redraw(`${slot.key}add`);
   };
   const add = () => (kind === "list" ? sheet.redraw(slot.append("").key) : askForName(slot));
-  const children = kind === "list"
-    ? slot.items.map((item, index) => node(item, `Item ${index + 1}`, andRedraw(() => slot.remove(index))))
-    : Object.keys(isObject(value) ? value : {}).map((member) => node(slot.at(member), member, andRedraw(() => slot.at(member).set(undefined))));
-  return h("div", { class: "node" },
-    h("div", { class: "node-line" },
+  const children =
+    kind === "list"
+      ? slot.items.map((item, index) =>
+          node(
+            item,
+            `Item ${index + 1}`,
+            andRedraw(() => slot.remove(index)),
+          ),
+        )
+      : Object.keys(isObject(value) ? value : {}).map((member) =>
+          node(
+            slot.at(member),
+            member,
+            andRedraw(() => slot.at(member).set(undefined)),
+          ),
+        );
+  return h(
+    "div",
+    { class: "node" },
+    h(
+      "div",
+      { class: "node-line" },
       remove && h("span", { class: "node-name" }, name),
-      selectField({ key: `${slot.key}kind`, label: `Kind of ${name}`, hidesLabel: true, options: Object.entries(KINDS), chosen: kind, choose }),
+      selectField({
+        key: `${slot.key}kind`,
+        label: `Kind of ${name}`,
+        hidesLabel: true,
+        options: Object.entries(KINDS),
+        chosen: kind,
+        choose,
+      }),
       kind === "text" && stringField(slot, name, true),
-      kind === "number" && textField(slot, name, { hidesLabel: true, read: typeOf(value) === "number" ? readDecimal : readNumber }),
+      kind === "number" &&
+        textField(slot, name, { hidesLabel: true, read: typeOf(value) === "number" ? readDecimal : readNumber }),
       kind === "boolean" && booleanField(slot, name, null, true),
-      remove && iconButton("close", `Remove ${name}`, remove)),
-    (kind === "list" || kind === "group") && h("div", { class: "node-children" }, children,
-      h("div", {}, button(kind === "list" ? "Add an item" : "Add a field", add, { class: "quiet", icon: "plus", "data-key": `${slot.key}add` }))));
+      remove && iconButton("close", `Remove ${name}`, remove),
+    ),
+    (kind === "list" || kind === "group") &&
+      h(
+        "div",
+        { class: "node-children" },
+        children,
+        h(
+          "div",
+          {},
+          button(kind === "list" ? "Add an item" : "Add a field", add, {
+            class: "quiet",
+            icon: "plus",
+            "data-key": `${slot.key}add`,
+          }),
+        ),
+      ),
+  );
 }
 
 /** @param {Slot} group */

@@ -12,8 +12,16 @@ const FOLDED = 5;
 
 /** @type {Record<string, string>} */
 const ACTIONS = {
-  create: "Environment created", replace: "Document replaced", push: "Pushed from git", set: "Value set", entry: "Flag edited",
-  kill: "Flag killed", revive: "Flag revived", remove: "Flag removed", segment: "Segment changed", promote: "Flag promoted",
+  create: "Environment created",
+  replace: "Document replaced",
+  push: "Pushed from git",
+  set: "Value set",
+  entry: "Flag edited",
+  kill: "Flag killed",
+  revive: "Flag revived",
+  remove: "Flag removed",
+  segment: "Segment changed",
+  promote: "Flag promoted",
   rollback: "Rolled back",
 };
 
@@ -34,11 +42,16 @@ export function historyPage(environment) {
   /** @param {boolean} wantsOlder */
   async function load(wantsOlder) {
     const before = wantsOlder ? revisions.at(-1)?.revision : undefined;
-    const { body } = await environment.send({ path: ["revisions"], query: { limit: PAGE, ...(before && { before: String(before) }) } });
+    const { body } = await environment.send({
+      path: ["revisions"],
+      query: { limit: PAGE, ...(before && { before: String(before) }) },
+    });
     /** @type {Revision[]} */
     const page = body.revisions;
     // Older pages that were loaded stay, if the newest page reaches them.
-    const overlap = revisions.findIndex(({ revision, time }) => revision === page.at(-1)?.revision && time === page.at(-1)?.time);
+    const overlap = revisions.findIndex(
+      ({ revision, time }) => revision === page.at(-1)?.revision && time === page.at(-1)?.time,
+    );
     if (wantsOlder || overlap < 0) hasMore = body.more;
     revisions = wantsOlder ? [...revisions, ...page] : [...page, ...(overlap < 0 ? [] : revisions.slice(overlap + 1))];
     redraw(alerts);
@@ -50,9 +63,20 @@ export function historyPage(environment) {
   };
 
   function show() {
-    redraw(content,
-      h("ol", { class: "rows", "aria-label": "Revisions" }, revisions.map((revision, index) => row(revision, index === 0))),
-      hasMore && h("div", { class: "more" }, button("Show older", () => queue(true), { "data-key": "more" })));
+    redraw(
+      content,
+      h(
+        "ol",
+        { class: "rows", "aria-label": "Revisions" },
+        revisions.map((revision, index) => row(revision, index === 0)),
+      ),
+      hasMore &&
+        h(
+          "div",
+          { class: "more" },
+          button("Show older", () => queue(true), { "data-key": "more" }),
+        ),
+    );
   }
 
   /**
@@ -65,24 +89,44 @@ export function historyPage(environment) {
       unfolded.add(revision);
       show();
     };
-    return h("li", { class: `revision ${action === "kill" ? "killed" : ""}` },
+    return h(
+      "li",
+      { class: `revision ${action === "kill" ? "killed" : ""}` },
       h("span", { class: "ordinal" }, String(revision)),
-      h("div", { class: "subject" },
+      h(
+        "div",
+        { class: "subject" },
         h("h2", {}, ACTIONS[action] ?? action),
-        h("p", { class: "muted" }, `${author} · `, h("time", { datetime: time }, timeInWords(time)))),
+        h("p", { class: "muted" }, `${author} · `, h("time", { datetime: time }, timeInWords(time))),
+      ),
       isCurrent
         ? badge("Current", "good")
-        : environment.canEdit && button(`Roll back to ${revision}`, () => rollBack(environment, revision), { icon: "undo", "data-key": `back ${revision}` }),
-      h("div", { class: "account stack tight" },
+        : environment.canEdit &&
+            button(`Roll back to ${revision}`, () => rollBack(environment, revision), {
+              icon: "undo",
+              "data-key": `back ${revision}`,
+            }),
+      h(
+        "div",
+        { class: "account stack tight" },
         reason && h("blockquote", {}, reason),
         changes.length > 0 && changeList(changes, { most: isFolded ? FOLDED : undefined, omitted }),
-        isFolded && h("div", {}, button("Show more changes", unfold, { class: "quiet" }))));
+        isFolded && h("div", {}, button("Show more changes", unfold, { class: "quiet" })),
+      ),
+    );
   }
 
   return {
-    element: h("div", { class: "stack" },
-      pageHeading("History", `Every change, newest first.${environment.canEdit ? " Rolling back to a revision undoes everything after it." : ""}`),
-      content, alerts),
+    element: h(
+      "div",
+      { class: "stack" },
+      pageHeading(
+        "History",
+        `Every change, newest first.${environment.canEdit ? " Rolling back to a revision undoes everything after it." : ""}`,
+      ),
+      content,
+      alerts,
+    ),
     update: () => queue(false),
   };
 }

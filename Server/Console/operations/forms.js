@@ -14,8 +14,12 @@ export const [MAINTENANCE, UPDATE] = ["app_maintenance", "app_update"];
 
 /** @param {unknown} value The maintenance flag's. */
 export function endedNotice(value) {
-  return isObject(value) && value.enabled === true && hasPassed(value.endsAt)
-    && notice("warning", h("p", {}, "The end time has passed, so apps show no maintenance. Clear it or move it later."));
+  return (
+    isObject(value) &&
+    value.enabled === true &&
+    hasPassed(value.endsAt) &&
+    notice("warning", h("p", {}, "The end time has passed, so apps show no maintenance. Clear it or move it later."))
+  );
 }
 
 /** @param {Slot} value */
@@ -29,13 +33,27 @@ export function maintenanceFields(value) {
   };
   check();
   return [
-    h("div", { class: "columns" },
-      switchField(value.at("enabled"), "Maintenance mode", { isRequired: !value.isAbsent, detail: "Apps show a banner.", onSet: check }),
-      switchField(value.at("readOnly"), "Read-only", { detail: "Apps hold back writes meanwhile." })),
+    h(
+      "div",
+      { class: "columns" },
+      switchField(value.at("enabled"), "Maintenance mode", {
+        isRequired: !value.isAbsent,
+        detail: "Apps show a banner.",
+        onSet: check,
+      }),
+      switchField(value.at("readOnly"), "Read-only", { detail: "Apps hold back writes meanwhile." }),
+    ),
     ...messageFields(value.at("message")),
-    h("div", { class: "with-button" },
-      timeField(endsAt, "Ends by itself at", { read: optional(readLocalTime), hint: "If empty, it lasts until you turn it off.", onRead: check }),
-      button("Clear", clear, { "aria-label": "Clear the end time" })),
+    h(
+      "div",
+      { class: "with-button" },
+      timeField(endsAt, "Ends by itself at", {
+        read: optional(readLocalTime),
+        hint: "If empty, it lasts until you turn it off.",
+        onRead: check,
+      }),
+      button("Clear", clear, { "aria-label": "Clear the end time" }),
+    ),
     ended,
   ];
 }
@@ -44,9 +62,24 @@ export function maintenanceFields(value) {
 function messageFields(message) {
   const attributes = { autocapitalize: "sentences", spellcheck: "true" };
   const fields = isObject(message.value)
-    ? Object.keys(message.value).map((language) => textField(message.at(language), `Message (${language})`, { isMultiline: true, attributes }))
-    : [textField(message, "Message", { isMultiline: true, attributes, hint: "If empty, apps use their standard words." })];
-  return [...fields, h("div", {}, button("Add a language", () => addLanguage(message), { class: "quiet", icon: "plus" }))];
+    ? Object.keys(message.value).map((language) =>
+        textField(message.at(language), `Message (${language})`, { isMultiline: true, attributes }),
+      )
+    : [
+        textField(message, "Message", {
+          isMultiline: true,
+          attributes,
+          hint: "If empty, apps use their standard words.",
+        }),
+      ];
+  return [
+    ...fields,
+    h(
+      "div",
+      {},
+      button("Add a language", () => addLanguage(message), { class: "quiet", icon: "plus" }),
+    ),
+  ];
 }
 
 /** @param {Slot} message */
@@ -56,7 +89,9 @@ function addLanguage(message) {
   // A lone text becomes the English one, which is what other languages fall back to.
   const texts = isObject(message.value) ? message.value : message.isAbsent ? {} : { en: textOf(message.value) };
   const read = (/** @type {string} */ text) => {
-    const code = requiredText(text).replaceAll("_", "-").replace(/^[^-]+/, (language) => language.toLowerCase());
+    const code = requiredText(text)
+      .replaceAll("_", "-")
+      .replace(/^[^-]+/, (language) => language.toLowerCase());
     if (!/^[a-z]{2,3}(-[A-Za-z\d]{2,8})*$/.test(code)) throw new Mistake("Use a language code, such as es or pt-BR.");
     if (Object.hasOwn(texts, code)) throw new Mistake("There is already a message in that language.");
     return code;
@@ -64,7 +99,8 @@ function addLanguage(message) {
   for (const name of ["code", "text"]) root.at(name).demand();
   dialog.body.append(
     textField(root.at("code"), "Language code", { read, attributes: { placeholder: "es" } }),
-    textField(root.at("text"), "Message", { read: requiredText, isMultiline: true }));
+    textField(root.at("text"), "Message", { read: requiredText, isMultiline: true }),
+  );
   dialog.body.querySelector("input")?.focus();
   dialog.offer({
     label: "Add",
@@ -83,14 +119,23 @@ export function updateFields(value) {
   const version = (/** @type {string} */ name, /** @type {string} */ label, /** @type {string} */ hint) =>
     textField(value.at(name), label, { read: optional(readVersion), hint });
   return [
-    h("div", { class: "columns" },
+    h(
+      "div",
+      { class: "columns" },
       version("minimumVersion", "Minimum version", "Older apps are locked until they update."),
       version("recommendedVersion", "Recommended version", "Older apps suggest an update."),
       listField(value.at("blockedVersions"), "Blocked versions", {
-        isOptional: true, allowsSpaces: false, readItem: readBlocked, hint: "Bad releases, with commas between.",
+        isOptional: true,
+        allowsSpaces: false,
+        readItem: readBlocked,
+        hint: "Bad releases, with commas between.",
       }),
-      version("minimumOSVersion", "OS that the update needs", "Devices below it are left alone.")),
-    textField(value.at("storeURL"), "Store link", { hint: "Where the update button goes.", attributes: { inputmode: "url", placeholder: "https://" } }),
+      version("minimumOSVersion", "OS that the update needs", "Devices below it are left alone."),
+    ),
+    textField(value.at("storeURL"), "Store link", {
+      hint: "Where the update button goes.",
+      attributes: { inputmode: "url", placeholder: "https://" },
+    }),
   ];
 }
 
@@ -99,8 +144,12 @@ export function updateFields(value) {
  * @param {string} text
  */
 function readBlocked(text) {
-  if (/^\d+$/.test(text)) throw new Mistake(`“${text}” stands alone. A version has dots, not commas: write 2.1, or ${text}.0.`);
+  if (/^\d+$/.test(text))
+    throw new Mistake(`“${text}” stands alone. A version has dots, not commas: write 2.1, or ${text}.0.`);
   return readVersion(text);
 }
 
-export const OPERATIONAL_FORMS = new Map([[MAINTENANCE, maintenanceFields], [UPDATE, updateFields]]);
+export const OPERATIONAL_FORMS = new Map([
+  [MAINTENANCE, maintenanceFields],
+  [UPDATE, updateFields],
+]);

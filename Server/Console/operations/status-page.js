@@ -28,12 +28,17 @@ const isUnderMaintenance = (value) => child(value, "enabled") === true && !hasPa
 /** @type {Topic[]} */
 const TOPICS = [
   {
-    key: MAINTENANCE, title: "Maintenance", lead: "Tell users that something is down.", switchKey: "maintenance_mode_enabled",
+    key: MAINTENANCE,
+    title: "Maintenance",
+    lead: "Tell users that something is down.",
+    switchKey: "maintenance_mode_enabled",
     fields: maintenanceFields,
     state: (value) => (isUnderMaintenance(value) ? badge("In maintenance", "warning") : badge("No maintenance")),
     facts(value) {
       const message = child(value, "message");
-      const texts = isObject(message) ? Object.entries(message).map(([code, text]) => [`Message (${code})`, textOf(text)]) : [["Message", textOf(message)]];
+      const texts = isObject(message)
+        ? Object.entries(message).map(([code, text]) => [`Message (${code})`, textOf(text)])
+        : [["Message", textOf(message)]];
       return {
         Maintenance: isUnderMaintenance(value) ? "On" : "Off",
         "Read-only": child(value, "readOnly") === true ? "Yes" : "No",
@@ -43,9 +48,15 @@ const TOPICS = [
     },
   },
   {
-    key: UPDATE, title: "App versions", lead: "Require or suggest an update.", switchKey: "force_update_enabled",
+    key: UPDATE,
+    title: "App versions",
+    lead: "Require or suggest an update.",
+    switchKey: "force_update_enabled",
     fields: updateFields,
-    state: (value) => (child(value, "minimumVersion") ? badge(`${textOf(child(value, "minimumVersion"))} or later`, "accent") : badge("No minimum")),
+    state: (value) =>
+      child(value, "minimumVersion")
+        ? badge(`${textOf(child(value, "minimumVersion"))} or later`, "accent")
+        : badge("No minimum"),
     facts: (value) => ({
       "Minimum version": textOf(child(value, "minimumVersion")) || "None",
       "Recommended version": textOf(child(value, "recommendedVersion")),
@@ -69,8 +80,21 @@ export const operationalBadge = (key, value) => TOPICS.find((topic) => topic.key
  */
 export function activeOperations({ name, snapshot }) {
   const flag = snapshot.flags.get(MAINTENANCE);
-  return flag && !flag.killed && !flag.invalid && isUnderMaintenance(flag.value)
-    && notice("warning", h("p", { class: "links" }, h("strong", {}, "Maintenance is on."), h("a", { href: hrefOf(name, "status") }, "See the app's status")));
+  return (
+    flag &&
+    !flag.killed &&
+    !flag.invalid &&
+    isUnderMaintenance(flag.value) &&
+    notice(
+      "warning",
+      h(
+        "p",
+        { class: "links" },
+        h("strong", {}, "Maintenance is on."),
+        h("a", { href: hrefOf(name, "status") }, "See the app's status"),
+      ),
+    )
+  );
 }
 
 /**
@@ -80,7 +104,12 @@ export function activeOperations({ name, snapshot }) {
 export function statusPage(environment) {
   const sections = TOPICS.map((topic) => section(environment, topic));
   return {
-    element: h("div", { class: "stack" }, pageHeading("App status", "Maintenance, and the oldest version that may still run."), sections.map(({ element }) => element)),
+    element: h(
+      "div",
+      { class: "stack" },
+      pageHeading("App status", "Maintenance, and the oldest version that may still run."),
+      sections.map(({ element }) => element),
+    ),
     update: () => sections.forEach(({ update }) => update()),
   };
 }
@@ -90,33 +119,92 @@ export function statusPage(environment) {
  * @param {Topic} topic
  */
 function section(environment, { key, title, lead, switchKey, fields, state, facts }) {
-  const link = (/** @type {string} */ name) => h("a", { href: hrefOf(environment.name, "flags", name), class: "mono" }, name);
+  const link = (/** @type {string} */ name) =>
+    h("a", { href: hrefOf(environment.name, "flags", name), class: "mono" }, name);
   const draw = (/** @type {Slot} */ entry) => {
     const value = entry.at("value");
     if (!isShorthand(entry.value) && (value.isAbsent || isObject(value.value))) return fields(value);
-    return [notice("warning", h("p", {}, "Apps ignore ", link(key), ", because its value is of another type. Remove that flag to start again."))];
+    return [
+      notice(
+        "warning",
+        h(
+          "p",
+          {},
+          "Apps ignore ",
+          link(key),
+          ", because its value is of another type. Remove that flag to start again.",
+        ),
+      ),
+    ];
   };
   const asFacts = (/** @type {unknown} */ value) =>
-    h("dl", {}, Object.entries(facts(value)).flatMap(([term, text]) => (text ? [h("dt", {}, term), h("dd", {}, text)] : [])));
-  const panel = environment.canEdit && new DraftPanel(environment, {
-    kind: "flags", name: key, blank: { flag: key }, draw,
-    context: (entry) => [h("div", { class: "stack tight" }, h("strong", {}, "Afterwards"), asFacts(child(entry, "value"))), endedNotice(child(entry, "value"))],
-  });
+    h(
+      "dl",
+      {},
+      Object.entries(facts(value)).flatMap(([term, text]) => (text ? [h("dt", {}, term), h("dd", {}, text)] : [])),
+    );
+  const panel =
+    environment.canEdit &&
+    new DraftPanel(environment, {
+      kind: "flags",
+      name: key,
+      blank: { flag: key },
+      draw,
+      context: (entry) => [
+        h("div", { class: "stack tight" }, h("strong", {}, "Afterwards"), asFacts(child(entry, "value"))),
+        endedNotice(child(entry, "value")),
+      ],
+    });
   const badges = h("div", { class: "badges" });
   const content = h("div", { class: "stack tight" });
   return {
-    element: h("section", { class: "card stack topic", "aria-label": title },
-      h("header", { class: "page-heading" }, h("div", {}, h("h2", {}, title), h("p", { class: "muted" }, lead)), badges), content, panel && panel.element),
+    element: h(
+      "section",
+      { class: "card stack topic", "aria-label": title },
+      h(
+        "header",
+        { class: "page-heading" },
+        h("div", {}, h("h2", {}, title), h("p", { class: "muted" }, lead)),
+        badges,
+      ),
+      content,
+      panel && panel.element,
+    ),
     update() {
       const { flags } = environment.snapshot;
       const [flag, other] = [flags.get(key), flags.get(switchKey)];
       if (panel) panel.update();
-      redraw(badges, flag?.killed ? badge("Killed", "danger") : flag?.invalid ? badge("Has an error", "warning") : flag?.rules.length ? badge("Has rules", "accent") : state(flag?.value));
-      redraw(content,
-        flag?.killed && notice("danger", h("p", {}, link(key), " is killed, so none of this counts until it is revived.")),
-        flag && flag.rules.length > 0 && notice("warning", h("p", {}, link(key), ` has ${count(flag.rules.length, "rule")}. What is below counts only when no rule matches.`)),
-        other && !other.killed && (other.value === true || other.rules.length > 0) && notice("warning", h("p", {}, link(switchKey), " can turn this on too, whatever is set here.")),
-        !panel && asFacts(flag?.value));
+      redraw(
+        badges,
+        flag?.killed
+          ? badge("Killed", "danger")
+          : flag?.invalid
+            ? badge("Has an error", "warning")
+            : flag?.rules.length
+              ? badge("Has rules", "accent")
+              : state(flag?.value),
+      );
+      redraw(
+        content,
+        flag?.killed &&
+          notice("danger", h("p", {}, link(key), " is killed, so none of this counts until it is revived.")),
+        flag &&
+          flag.rules.length > 0 &&
+          notice(
+            "warning",
+            h(
+              "p",
+              {},
+              link(key),
+              ` has ${count(flag.rules.length, "rule")}. What is below counts only when no rule matches.`,
+            ),
+          ),
+        other &&
+          !other.killed &&
+          (other.value === true || other.rules.length > 0) &&
+          notice("warning", h("p", {}, link(switchKey), " can turn this on too, whatever is set here.")),
+        !panel && asFacts(flag?.value),
+      );
     },
   };
 }

@@ -28,15 +28,30 @@ export class Dialog {
       await this.attempt(this.#action);
       this.#isCommitted = false;
     };
-    this.element = h("dialog", { "aria-labelledby": id }, banner,
-      h("form", { novalidate: true, onsubmit },
-        h("header", {}, h("h2", { id, tabindex: -1, autofocus: true }, title), iconButton("close", "Close", () => this.#dismiss())),
-        this.body, this.#failure, this.#footer));
+    this.element = h(
+      "dialog",
+      { "aria-labelledby": id },
+      banner,
+      h(
+        "form",
+        { novalidate: true, onsubmit },
+        h(
+          "header",
+          {},
+          h("h2", { id, tabindex: -1, autofocus: true }, title),
+          iconButton("close", "Close", () => this.#dismiss()),
+        ),
+        this.body,
+        this.#failure,
+        this.#footer,
+      ),
+    );
     this.element.addEventListener("cancel", (event) => this.#isCommitted && event.preventDefault());
     this.element.addEventListener("close", () => {
       this.element.remove();
       // A live update may have replaced the button that opened it.
-      if (document.activeElement === document.body && !focusKey(document, opener)) document.querySelector("h1")?.focus();
+      if (document.activeElement === document.body && !focusKey(document, opener))
+        document.querySelector("h1")?.focus();
     });
     document.body.appendChild(this.element).showModal();
   }
@@ -47,7 +62,11 @@ export class Dialog {
    */
   offer({ label, action, tone = "primary", dismiss = action ? "Cancel" : "Done" }) {
     this.#action = action;
-    redraw(this.#footer, button(dismiss, () => this.#dismiss()), action && h("button", { class: tone }, label));
+    redraw(
+      this.#footer,
+      button(dismiss, () => this.#dismiss()),
+      action && h("button", { class: tone }, label),
+    );
   }
 
   /**
@@ -90,13 +109,24 @@ export function closeDialogs() {
  */
 export function menu(title, choices) {
   const dialog = new Dialog(title);
-  dialog.body.append(h("div", { class: "menu" }, choices.map(({ label, detail, choose }) => {
-    const onclick = () => {
-      dialog.close();
-      choose();
-    };
-    return h("button", { type: "button", onclick }, h("strong", {}, label), detail && h("span", { class: "muted" }, detail));
-  })));
+  dialog.body.append(
+    h(
+      "div",
+      { class: "menu" },
+      choices.map(({ label, detail, choose }) => {
+        const onclick = () => {
+          dialog.close();
+          choose();
+        };
+        return h(
+          "button",
+          { type: "button", onclick },
+          h("strong", {}, label),
+          detail && h("span", { class: "muted" }, detail),
+        );
+      }),
+    ),
+  );
   return dialog;
 }
 

@@ -31,11 +31,17 @@ export class PagedList {
       this.#limit += PAGE;
       this.show(items, empty);
     };
-    redraw(this.element,
+    redraw(
+      this.element,
       rows.length ? h("ul", { class: "rows", "aria-label": this.label }, rows) : empty,
-      items.length > rows.length && h("div", { class: "more" },
-        h("span", { class: "muted" }, `${rows.length.toLocaleString("en")} of ${items.length.toLocaleString("en")}`),
-        button("Show more", more, { "data-key": "more" })));
+      items.length > rows.length &&
+        h(
+          "div",
+          { class: "more" },
+          h("span", { class: "muted" }, `${rows.length.toLocaleString("en")} of ${items.length.toLocaleString("en")}`),
+          button("Show more", more, { "data-key": "more" }),
+        ),
+    );
   }
 }
 
@@ -47,7 +53,12 @@ export class PagedList {
 export function searchBox(label, text, onSearch) {
   /** @type {HTMLInputElement} */
   const input = h("input", {
-    type: "search", value: text, placeholder: label, "aria-label": label, autocapitalize: "off", spellcheck: "false",
+    type: "search",
+    value: text,
+    placeholder: label,
+    "aria-label": label,
+    autocapitalize: "off",
+    spellcheck: "false",
     oninput: () => onSearch(input.value),
   });
   return h("div", { class: "search" }, icon("search"), input);
@@ -60,5 +71,8 @@ export function searchBox(label, text, onSearch) {
  */
 export function isFound(search, ...texts) {
   const all = texts.join(" ").toLowerCase();
-  return search.toLowerCase().split(/\s+/).every((word) => all.includes(word));
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => all.includes(word));
 }

@@ -57,9 +57,12 @@ export function failureNotice(error) {
  * @param {Child[]} actions
  */
 export function pageHeading(title, lead, ...actions) {
-  return h("header", { class: "page-heading" },
+  return h(
+    "header",
+    { class: "page-heading" },
     h("div", {}, h("h1", { tabindex: -1 }, title), lead && h("p", { class: "muted" }, lead)),
-    h("div", { class: "actions" }, actions));
+    h("div", { class: "actions" }, actions),
+  );
 }
 
 /**
@@ -68,8 +71,12 @@ export function pageHeading(title, lead, ...actions) {
  * @param {(Child | Child[])[]} children
  */
 export function card(title, lead, ...children) {
-  return h("section", { class: "card stack", "aria-label": title },
-    h("header", {}, h("h2", {}, title), lead && h("p", { class: "muted" }, lead)), ...children);
+  return h(
+    "section",
+    { class: "card stack", "aria-label": title },
+    h("header", {}, h("h2", {}, title), lead && h("p", { class: "muted" }, lead)),
+    ...children,
+  );
 }
 
 /**

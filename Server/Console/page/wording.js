@@ -6,7 +6,8 @@ import { h } from "./dom.js";
  */
 export function withCode(text) {
   // Backticks within "a quoted value" belong to the value.
-  return capitalized(text).split(/("(?:[^"\\]|\\.)*"|`[^`]+`)/)
+  return capitalized(text)
+    .split(/("(?:[^"\\]|\\.)*"|`[^`]+`)/)
     .map((part, index) => (index % 2 && part.startsWith("`") ? h("code", {}, part.slice(1, -1)) : part));
 }
 
@@ -28,7 +29,13 @@ export function timeInWords(time, timeZone) {
   const date = new Date(time);
   if (Number.isNaN(date.getTime())) return time;
   return date.toLocaleString("en-GB", {
-    day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short", timeZone,
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+    timeZoneName: "short",
+    timeZone,
   });
 }
 

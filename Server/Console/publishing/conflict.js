@@ -22,21 +22,39 @@ export function conflictNotice(environment, draft, published, { keep, discard })
   Promise.all([
     environment.send({ path: ["diff"], query: { from: String(draft.revision), to: String(to) } }),
     environment.send({ path: ["revisions"], query: { before: String(to + 1), limit: "20" } }),
-  ]).then(([diff, history]) => {
-    const changes = diff.body.changes.filter(concerns);
-    const revisions = /** @type {Revision[]} */ (history.body.revisions)
-      .filter(({ revision, changes }) => revision > draft.revision && changes.some(concerns));
-    redraw(account,
-      changes.length ? changeList(changes) : h("p", {}, "Only the way it is written changed."),
-      revisions.map(({ author, reason }) => h("p", { class: "muted" }, `By ${author}${reason && `: “${reason}”`}`)));
-  }, (error) => redraw(account, failureNotice(error)));
+  ]).then(
+    ([diff, history]) => {
+      const changes = diff.body.changes.filter(concerns);
+      const revisions = /** @type {Revision[]} */ (history.body.revisions).filter(
+        ({ revision, changes }) => revision > draft.revision && changes.some(concerns),
+      );
+      redraw(
+        account,
+        changes.length ? changeList(changes) : h("p", {}, "Only the way it is written changed."),
+        revisions.map(({ author, reason }) => h("p", { class: "muted" }, `By ${author}${reason && `: “${reason}”`}`)),
+      );
+    },
+    (error) => redraw(account, failureNotice(error)),
+  );
 
-  const consequence = published === undefined
-    ? "Your draft is still here. Publishing it would bring back what they removed."
-    : "Your draft is still here. If you keep it, your edits go on top of theirs. Where you both changed the same thing, such as the rules, yours wins. You review the result first.";
-  return h("div", { class: "conflict", role: "alert", tabindex: -1 }, notice("warning",
-    h("h2", {}, `Somebody changed this ${kind === "flags" ? "flag" : "segment"} while you were editing`),
-    account,
-    h("p", {}, consequence, child(published, "killed") === true && " The flag stays killed."),
-    h("div", { class: "actions" }, button("Keep my draft", keep, { class: "primary" }), button("Discard my draft", discard))));
+  const consequence =
+    published === undefined
+      ? "Your draft is still here. Publishing it would bring back what they removed."
+      : "Your draft is still here. If you keep it, your edits go on top of theirs. Where you both changed the same thing, such as the rules, yours wins. You review the result first.";
+  return h(
+    "div",
+    { class: "conflict", role: "alert", tabindex: -1 },
+    notice(
+      "warning",
+      h("h2", {}, `Somebody changed this ${kind === "flags" ? "flag" : "segment"} while you were editing`),
+      account,
+      h("p", {}, consequence, child(published, "killed") === true && " The flag stays killed."),
+      h(
+        "div",
+        { class: "actions" },
+        button("Keep my draft", keep, { class: "primary" }),
+        button("Discard my draft", discard),
+      ),
+    ),
+  );
 }

@@ -38,25 +38,39 @@ export class DraftPanel {
     this.environment = environment;
     this.options = options;
     const subject = { environment: environment.name, kind: options.kind, name: options.name };
-    this.draft = drafts.find(subject) ?? drafts.add(new Draft(subject, this.#published, environment.snapshot.revision, options.blank));
+    this.draft =
+      drafts.find(subject) ??
+      drafts.add(new Draft(subject, this.#published, environment.snapshot.revision, options.blank));
+    this.draft.blank = options.blank;
 
     const status = h("span", { class: "status" });
-    const discard = button("Discard", () => confirmLoss({
-      title: "Discard your draft?", text: "What you changed here is lost. What is published stays as it is.", label: "Discard",
-      action: () => this.#discard(),
-    }));
+    const discard = button("Discard", () =>
+      confirmLoss({
+        title: "Discard your draft?",
+        text: "What you changed here is lost. What is published stays as it is.",
+        label: "Discard",
+        action: () => this.#discard(),
+      }),
+    );
     const publish = button("Review change", () => this.#review(), { class: "primary" });
     this.#bar.append(status, discard, publish);
     this.draft.onEdit = () => {
       const { isEdited } = this.draft;
-      status.textContent = this.#conflict ? "Somebody else changed this" : isEdited ? "Not published yet" : "No changes";
+      status.textContent = this.#conflict
+        ? "Somebody else changed this"
+        : isEdited
+          ? "Not published yet"
+          : "No changes";
       discard.hidden = !isEdited;
       publish.disabled = !isEdited && !this.#conflict;
       publish.textContent = this.#conflict ? "Show me" : "Review change";
       this.#bar.classList.toggle("edited", isEdited);
       this.#bar.classList.toggle("conflicted", this.#conflict !== undefined);
     };
-    this.draft.mount((root) => (this.#isFragile ? [fragileNotice()] : root.isAbsent ? [] : options.draw(root)), this.#form);
+    this.draft.mount(
+      (root) => (this.#isFragile ? [fragileNotice()] : root.isAbsent ? [] : options.draw(root)),
+      this.#form,
+    );
     this.update();
   }
 
@@ -82,7 +96,13 @@ export class DraftPanel {
       redraw(this.#alerts);
     } else if (!this.#conflict || !same(this.#conflict.published, published)) {
       this.#conflict = { published };
-      redraw(this.#alerts, conflictNotice(this.environment, draft, published, { keep: () => this.#keep(), discard: () => this.#discard() }));
+      redraw(
+        this.#alerts,
+        conflictNotice(this.environment, draft, published, {
+          keep: () => this.#keep(),
+          discard: () => this.#discard(),
+        }),
+      );
     }
     this.#bar.hidden = this.#isFragile && !draft.isEdited;
     draft.onEdit();
@@ -114,7 +134,17 @@ export class DraftPanel {
     if (this.#conflict) return this.#showConflict();
     if (!isComplete(this.#form)) return;
     if (this.draft.unread.size) {
-      redraw(this.#alerts, notice("danger", h("p", { role: "alert" }, "A field on this flag's own page is unfinished. Finish it there, or discard the draft.")));
+      redraw(
+        this.#alerts,
+        notice(
+          "danger",
+          h(
+            "p",
+            { role: "alert" },
+            "A field on this flag's own page is unfinished. Finish it there, or discard the draft.",
+          ),
+        ),
+      );
       return;
     }
     review(this.environment, {
@@ -127,8 +157,9 @@ export class DraftPanel {
         setTimeout(() => this.#showConflict());
       },
       context: () => [
-        ...this.options.context?.(this.draft.value) ?? [],
-        child(this.draft.value, "killed") === true && notice("warning", h("p", {}, "The flag stays killed. Its value and rules count again once it is revived.")),
+        ...(this.options.context?.(this.draft.value) ?? []),
+        child(this.draft.value, "killed") === true &&
+          notice("warning", h("p", {}, "The flag stays killed. Its value and rules count again once it is revived.")),
       ],
       onPublished: () => this.#discard(),
     });
@@ -151,8 +182,14 @@ export class DraftPanel {
 }
 
 function fragileNotice() {
-  return notice("warning", h("p", {},
-    "This browser can't edit this without changing how one of its numbers is written. Use a newer browser or the command line. Killing a flag still works."));
+  return notice(
+    "warning",
+    h(
+      "p",
+      {},
+      "This browser can't edit this without changing how one of its numbers is written. Use a newer browser or the command line. Killing a flag still works.",
+    ),
+  );
 }
 
 /**
@@ -162,8 +199,21 @@ function fragileNotice() {
  * @param {(name: string) => string} hrefOf
  */
 export function draftsNotice(environment, kind, hrefOf) {
-  const names = drafts.edited.map(({ subject }) => subject)
-    .filter((subject) => subject.environment === environment.name && subject.kind === kind).map(({ name }) => name);
-  return environment.canEdit && names.length > 0 && notice("plain",
-    h("p", { class: "links" }, "Not published yet:", names.map((name) => h("a", { href: hrefOf(name), class: "mono" }, name))));
+  const names = drafts.edited
+    .map(({ subject }) => subject)
+    .filter((subject) => subject.environment === environment.name && subject.kind === kind)
+    .map(({ name }) => name);
+  return (
+    environment.canEdit &&
+    names.length > 0 &&
+    notice(
+      "plain",
+      h(
+        "p",
+        { class: "links" },
+        "Not published yet:",
+        names.map((name) => h("a", { href: hrefOf(name), class: "mono" }, name)),
+      ),
+    )
+  );
 }

@@ -64,8 +64,12 @@ export class Draft extends Sheet {
 function merged(base, mine, theirs) {
   if (same(base, mine)) return theirs;
   if (!isObject(mine) || !isObject(theirs)) return mine;
-  return Object.fromEntries(Object.keys({ ...theirs, ...mine })
-    .map((name) => [name, merged(child(base, name), child(mine, name), child(theirs, name))]));
+  return Object.fromEntries(
+    Object.keys({ ...theirs, ...mine }).map((name) => [
+      name,
+      merged(child(base, name), child(mine, name), child(theirs, name)),
+    ]),
+  );
 }
 
 /** @param {Subject} subject */
@@ -116,7 +120,8 @@ class Drafts {
 
   #save() {
     const texts = this.edited.map(({ subject, base, revision, blank, value, reason, unread }) =>
-      JSON.stringify({ subject, base, revision, blank, value, reason, unread: [...unread] }));
+      JSON.stringify({ subject, base, revision, blank, value, reason, unread: [...unread] }),
+    );
     // If they don't fit, older ones must not come back in their place.
     sessionStorage.removeItem(STORAGE);
     if (texts.length) sessionStorage.setItem(STORAGE, JSON.stringify(texts));

@@ -33,7 +33,11 @@ const ATTEMPTS = 5;
 export function review(environment, proposal) {
   const dialog = new Dialog(proposal.title, environmentBanner(environment.name));
   const notes = proposal.notes ?? { reason: "" };
-  const account = h("div", { class: "stack", "aria-live": "polite" }, h("p", { class: "muted" }, "Checking the change…"));
+  const account = h(
+    "div",
+    { class: "stack", "aria-live": "polite" },
+    h("p", { class: "muted" }, "Checking the change…"),
+  );
   const reason = reasonField(notes);
   reason.hidden = true;
   dialog.body.append(account, reason);
@@ -45,7 +49,11 @@ export function review(environment, proposal) {
       const call = proposal.write(snapshot);
       if (!call) return void dialog.close();
       try {
-        const { body, etag } = await environment.send({ ...call, query: { dryRun: "true" }, headers: { "If-Match": snapshot.etag } });
+        const { body, etag } = await environment.send({
+          ...call,
+          query: { dryRun: "true" },
+          headers: { "If-Match": snapshot.etag },
+        });
         return { call, etag, outcome: body, watched: proposal.watch?.(snapshot) };
       } catch (error) {
         if (!hasStatus(error, 412) || attempt === ATTEMPTS) throw error;
@@ -59,30 +67,54 @@ export function review(environment, proposal) {
    */
   function show(trial, preface) {
     const { outcome } = trial;
-    redraw(account, preface, outcomeInWords(outcome), outcome.changed && proposal.context?.(environment.snapshot));
+    redraw(
+      account,
+      preface,
+      outcomeInWords(outcome, environment.snapshot),
+      outcome.changed && proposal.context?.(environment.snapshot),
+    );
     reason.hidden = !outcome.changed;
     if (!outcome.changed) return dialog.offer({});
-    dialog.offer({ label: `Publish to ${environment.name}`, tone: proposal.isDestructive ? "danger" : "primary", action: () => publish(trial) });
+    dialog.offer({
+      label: `Publish to ${environment.name}`,
+      tone: proposal.isDestructive ? "danger" : "primary",
+      action: () => publish(trial),
+    });
   }
 
   /** @param {Trial} reviewed */
   async function publish(reviewed) {
     for (let trial = reviewed, attempt = 1; ; attempt++) {
       try {
-        const { body } = await environment.send({ ...trial.call, query: { reason: notes.reason }, headers: { "If-Match": trial.etag } });
+        const { body } = await environment.send({
+          ...trial.call,
+          query: { reason: notes.reason },
+          headers: { "If-Match": trial.etag },
+        });
         // The write stands even if this fails, and the stream catches up.
         await environment.refresh().catch(() => {});
         dialog.close();
         proposal.onPublished?.();
         return toast(`Published to ${environment.name} as revision ${body.revision}`);
       } catch (error) {
-        if (hasStatus(error, 0)) throw new Refusal(0, "The server did not answer, so this may not be published. It is safe to try again.");
+        if (hasStatus(error, 0))
+          throw new Refusal(0, "The server did not answer, so this may not be published. It is safe to try again.");
         if (!hasStatus(error, 412) || attempt === ATTEMPTS) throw error;
       }
       const next = await rehearse();
       if (!next) return;
       if (!same(gist(next), gist(reviewed))) {
-        return show(next, notice("warning", h("p", {}, "Somebody changed this while you were reading. Nothing was published. This is what would change now.")));
+        return show(
+          next,
+          notice(
+            "warning",
+            h(
+              "p",
+              {},
+              "Somebody changed this while you were reading. Nothing was published. This is what would change now.",
+            ),
+          ),
+        );
       }
       trial = next;
     }
@@ -104,14 +136,43 @@ export function review(environment, proposal) {
 }
 
 /** @param {Trial} trial */
-const gist = ({ outcome, watched }) => [outcome.changed, outcome.changes, outcome.notes, outcome.warnings.map(({ message }) => message), watched];
+const gist = ({ outcome, watched }) => [
+  outcome.changed,
+  outcome.changes,
+  outcome.notes,
+  outcome.warnings.map(({ message }) => message),
+  watched,
+];
 
-/** @param {Outcome} outcome */
-function outcomeInWords({ changed, changes, warnings, notes }) {
-  const revived = changes.filter(({ sentences }) => sentences.includes("revived")).map(({ subject }) => subject);
+/**
+ * @param {Outcome} outcome
+ * @param {Snapshot} snapshot
+ */
+function outcomeInWords({ changed, changes, warnings, notes }, { flags }) {
+  const endedKills = (/** @type {string} */ verb, /** @type {string} */ before, /** @type {string} */ after) => {
+    const keys = changes.filter(
+      ({ subject, sentences }) => flags.get(subject)?.killed && sentences.some((text) => text.startsWith(verb)),
+    );
+    return (
+      keys.length > 0 &&
+      notice(
+        "danger",
+        h("p", {}, before, h("strong", { class: "mono" }, keys.map(({ subject }) => subject).join(", ")), after),
+      )
+    );
+  };
   return [
-    revived.length > 0 && notice("danger", h("p", {}, "This lifts the kill on ", h("strong", { class: "mono" }, revived.join(", ")), ".")),
-    changes.length ? changeList(changes) : h("p", {}, changed ? "Only the way it is written changes. Everyone gets the same values." : "There is nothing to publish: it is already this way."),
+    endedKills("revived", "This lifts the kill on ", "."),
+    endedKills("removed", "This also ends the kill on ", ". An app whose own default is on turns it on."),
+    changes.length
+      ? changeList(changes)
+      : h(
+          "p",
+          {},
+          changed
+            ? "Only the way it is written changes. Everyone gets the same values."
+            : "There is nothing to publish: it is already this way.",
+        ),
     ...warnings.map(problemNotice),
     ...notes.map((note) => notice("plain", h("p", {}, withCode(note)))),
   ];

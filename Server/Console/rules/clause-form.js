@@ -23,19 +23,37 @@ export function clauseFields(clause, environment) {
   const words = (/** @type {string} */ text) => h("span", { class: "words" }, text);
   if (!test) return [words("This condition has no form. It is kept as written:"), h("code", {}, textOf(clause.value))];
   if (test === "percent") return [words("The user"), polarity(clause), words("within"), ...percentFields(clause)];
-  if (test === "segment") return [words("The user"), polarity(clause), words("in"), segmentField(clause.at(test), environment)];
+  if (test === "segment")
+    return [words("The user"), polarity(clause), words("in"), segmentField(clause.at(test), environment)];
   if (test === "flag") return flagFields(clause, environment);
 
   const attribute = clause.at("attribute");
   const isNow = attribute.isAbsent && ATTRIBUTE_TESTS[test][0] === "time";
   /** @type {[string, string][]} */
   const options = isNow
-    ? [["before", "before"], ["after", "at or after"]]
+    ? [
+        ["before", "before"],
+        ["after", "at or after"],
+      ]
     : Object.entries(ATTRIBUTE_TESTS).map(([name, [, label]]) => [name, label]);
   return [
-    isNow ? words("The time") : textField(attribute, "Attribute", { hidesLabel: true, read: requiredText, suggestions: ATTRIBUTES.keys(), attributes: { placeholder: "attribute" } }),
+    isNow
+      ? words("The time")
+      : textField(attribute, "Attribute", {
+          hidesLabel: true,
+          read: requiredText,
+          suggestions: ATTRIBUTES.keys(),
+          attributes: { placeholder: "attribute" },
+        }),
     polarity(clause),
-    selectField({ key: `${clause.key}test`, label: "Test", hidesLabel: true, options, chosen: test, choose: (other) => changeTest(clause, test, other) }),
+    selectField({
+      key: `${clause.key}test`,
+      label: "Test",
+      hidesLabel: true,
+      options,
+      chosen: test,
+      choose: (other) => changeTest(clause, test, other),
+    }),
     h("div", { class: "operand" }, operandField(clause.at(test), ATTRIBUTE_TESTS[test][0], textOf(attribute.value))),
   ];
 }
@@ -45,8 +63,15 @@ function polarity(clause) {
   const not = clause.at("not");
   const plain = not.value === true ? undefined : not.value;
   const field = selectField({
-    key: not.key, label: "Is or is not", hidesLabel: true, options: [[false, "is"], [true, "is not"]],
-    chosen: not.value === true, choose: (isNot) => not.set(isNot || plain),
+    key: not.key,
+    label: "Is or is not",
+    hidesLabel: true,
+    options: [
+      [false, "is"],
+      [true, "is not"],
+    ],
+    chosen: not.value === true,
+    choose: (isNot) => not.set(isNot || plain),
   });
   field.classList.add("polarity");
   return field;
@@ -79,7 +104,11 @@ function operandField(slot, kind, attribute) {
   const hidesLabel = true;
   switch (kind) {
     case "list":
-      return listField(slot, "Values", { hidesLabel, allowsSpaces: !ATTRIBUTES.has(attribute), attributes: { placeholder: ATTRIBUTES.get(attribute) } });
+      return listField(slot, "Values", {
+        hidesLabel,
+        allowsSpaces: !ATTRIBUTES.has(attribute),
+        attributes: { placeholder: ATTRIBUTES.get(attribute) },
+      });
     case "number":
       return textField(slot, "Number", { hidesLabel, read: readNumber });
     case "version":
@@ -96,8 +125,12 @@ function operandField(slot, kind, attribute) {
 function segmentField(slot, environment) {
   const names = new Set([...environment.snapshot.segments.keys(), textOf(slot.value)]);
   return selectField({
-    key: slot.key, label: "Segment", hidesLabel: true, options: [...names].map((name) => [name, name]),
-    chosen: slot.value, choose: (name) => slot.set(name),
+    key: slot.key,
+    label: "Segment",
+    hidesLabel: true,
+    options: [...names].map((name) => [name, name]),
+    chosen: slot.value,
+    choose: (name) => slot.set(name),
   });
 }
 

@@ -38,27 +38,45 @@ function starters(environment, isInSegment) {
  */
 export function conditionsForm(when, environment, isInSegment = false) {
   const { sheet } = when;
-  const add = () => menu("Add a condition", starters(environment, isInSegment).map(([label, detail, clause]) => ({
-    label,
-    detail,
-    choose() {
-      const added = when.append(clause);
-      const blanks = Object.keys(clause).filter((name) => clause[name] === "").map((name) => added.at(name));
-      for (const blank of blanks) blank.demand();
-      sheet.redraw((blanks[0] ?? added).key);
-    },
-  })));
+  const add = () =>
+    menu(
+      "Add a condition",
+      starters(environment, isInSegment).map(([label, detail, clause]) => ({
+        label,
+        detail,
+        choose() {
+          const added = when.append(clause);
+          const blanks = Object.keys(clause)
+            .filter((name) => clause[name] === "")
+            .map((name) => added.at(name));
+          for (const blank of blanks) blank.demand();
+          sheet.redraw((blanks[0] ?? added).key);
+        },
+      })),
+    );
   const row = (/** @type {Slot} */ clause, /** @type {number} */ index) => {
     const remove = () => {
       when.remove(index);
       sheet.redraw(`${when.key}add`);
     };
-    return h("div", { class: "clause", role: "group", "aria-label": `Condition ${index + 1}`, "data-key": clause.key },
+    return h(
+      "div",
+      { class: "clause", role: "group", "aria-label": `Condition ${index + 1}`, "data-key": clause.key },
       h("span", { class: "joiner" }, index ? "and" : "If"),
       h("div", { class: "clause-fields" }, clauseFields(clause, environment)),
-      iconButton("close", "Remove condition", remove, { "data-key": `${clause.key}remove` }));
+      iconButton("close", "Remove condition", remove, { "data-key": `${clause.key}remove` }),
+    );
   };
-  return h("div", { class: "conditions" },
-    when.items.length ? when.items.map(row) : h("p", { class: "everyone" }, "With no conditions, this matches everyone."),
-    h("div", { class: "add-condition" }, button("Add a condition", add, { class: "quiet", icon: "plus", "data-key": `${when.key}add` })));
+  return h(
+    "div",
+    { class: "conditions" },
+    when.items.length
+      ? when.items.map(row)
+      : h("p", { class: "everyone" }, "With no conditions, this matches everyone."),
+    h(
+      "div",
+      { class: "add-condition" },
+      button("Add a condition", add, { class: "quiet", icon: "plus", "data-key": `${when.key}add` }),
+    ),
+  );
 }

@@ -20,18 +20,32 @@ export function percentSlider(slot, { label = "Percentage", write = (percent) =>
     track.value = slider.valueAsNumber;
   };
   const box = textField(slot, label, {
-    hidesLabel: true, show, read: (text) => write(readPercent(text)), onRead: follow, attributes: { inputmode: "decimal" },
+    hidesLabel: true,
+    show,
+    read: (text) => write(readPercent(text)),
+    onRead: follow,
+    attributes: { inputmode: "decimal" },
   });
   const input = /** @type {HTMLInputElement} */ (box.querySelector("input"));
   const slider = h("input", {
-    type: "range", min: 0, max: 100, "aria-label": "Rollout slider", "data-key": `${slot.key}slider`,
+    type: "range",
+    min: 0,
+    max: 100,
+    "aria-label": "Rollout slider",
+    "data-key": `${slot.key}slider`,
     oninput() {
       input.value = slider.value;
       input.dispatchEvent(new Event("input"));
     },
   });
   follow();
-  return h("div", { class: "percent" }, h("div", { class: "slider" }, track, slider), box, h("span", { class: "unit", "aria-hidden": "true" }, "%"));
+  return h(
+    "div",
+    { class: "percent" },
+    h("div", { class: "slider" }, track, slider),
+    box,
+    h("span", { class: "unit", "aria-hidden": "true" }, "%"),
+  );
 }
 
 /**
@@ -40,7 +54,9 @@ export function percentSlider(slot, { label = "Percentage", write = (percent) =>
  */
 export function bucketingFields(holder) {
   return [
-    textField(holder.at("by"), "Count by attribute", { hint: "Empty means by user. Changing it reshuffles who is in." }),
+    textField(holder.at("by"), "Count by attribute", {
+      hint: "Empty means by user. Changing it reshuffles who is in.",
+    }),
     textField(holder.at("salt"), "Salt", { hint: "Changing it reshuffles who is in." }),
   ];
 }
@@ -60,12 +76,19 @@ export function percentFields(clause) {
   return [
     isRange
       ? percentSlider(percent.at(1))
-      // A bare 0.5 might be a fraction that meant half, so the validator warns of it.
-      : percentSlider(percent, { write: (upper) => (upper > 0 && upper <= 1 ? [0, upper] : upper) }),
-    disclosure(clause, "How users are picked", isSlice || !clause.at("by").isAbsent,
+      : // A bare 0.5 might be a fraction that meant half, so the validator warns of it.
+        percentSlider(percent, { write: (upper) => (upper > 0 && upper <= 1 ? [0, upper] : upper) }),
+    disclosure(
+      clause,
+      "How users are picked",
+      isSlice || !clause.at("by").isAbsent,
       isRange
-        ? textField(percent.at(0), "Range starts at", { read: readPercent, hint: "Users below this percentage are left out." })
+        ? textField(percent.at(0), "Range starts at", {
+            read: readPercent,
+            hint: "Users below this percentage are left out.",
+          })
         : h("div", { class: "field" }, h("span", { class: "label" }, "Range"), button("Start above 0%", makeRange)),
-      ...bucketingFields(clause)),
+      ...bucketingFields(clause),
+    ),
   ];
 }

@@ -19,7 +19,8 @@ import { splitForm } from "./split-form.js";
 export function rulesForm(entry, style, environment) {
   const [rules, value] = [entry.at("rules"), entry.at("value")];
   const served = () => style.type === "boolean" || (copy(value.value) ?? blankValue(style.type));
-  const addRule = () => entry.sheet.redraw(rules.append({ when: [], value: value.value === true ? false : served() }).key);
+  const addRule = () =>
+    entry.sheet.redraw(rules.append({ when: [], value: value.value === true ? false : served() }).key);
   const addRollout = () => {
     // Either way nobody's value changes until the slider is moved.
     const isOn = value.value === true;
@@ -28,11 +29,17 @@ export function rulesForm(entry, style, environment) {
     entry.sheet.redraw(`${rule.at("when").at(0).at("percent").key}slider`);
   };
   const hasRollout = rules.items.some((rule) => rule.at("name").value === "rollout");
-  return card("Rules", "Tried from the top. The first that matches decides.",
+  return card(
+    "Rules",
+    "Tried from the top. The first that matches decides.",
     rules.items.map((_, index) => ruleForm(rules, index, style, environment)),
-    h("div", { class: "actions" },
+    h(
+      "div",
+      { class: "actions" },
       button("Add a rule", addRule, { icon: "plus", "data-key": `${rules.key}add` }),
-      !hasRollout && button("Add a rollout", addRollout, { icon: "plus" })));
+      !hasRollout && button("Add a rollout", addRollout, { icon: "plus" }),
+    ),
+  );
 }
 
 /**
@@ -56,21 +63,38 @@ function ruleForm(rules, index, style, environment) {
     rules.sheet.redraw(`${rules.key}add`);
   };
   const isReadable = isObject(rule.value);
-  return h("div", { class: "rule", role: "group", "aria-label": `Rule ${index + 1}`, "data-key": rule.key },
-    h("header", {},
+  return h(
+    "div",
+    { class: "rule", role: "group", "aria-label": `Rule ${index + 1}`, "data-key": rule.key },
+    h(
+      "header",
+      {},
       h("span", { class: "ordinal" }, String(index + 1)),
       isReadable
         ? textField(rule.at("name"), "Rule name", { hidesLabel: true, attributes: { placeholder: "Name this rule" } })
         : h("code", { class: "field" }, textOf(rule.value)),
-      mover("up", index - 1), mover("down", index + 1),
-      iconButton("close", "Remove rule", remove, { "data-key": `${rule.key}remove` })),
+      mover("up", index - 1),
+      mover("down", index + 1),
+      iconButton("close", "Remove rule", remove, { "data-key": `${rule.key}remove` }),
+    ),
     isReadable && conditionsForm(rule.at("when"), environment),
-    isReadable && h("div", { class: `serving ${isSplit ? "split" : style.type}` },
-      segmented({
-        key: `${rule.key}serving`, label: "Then serve", options: [[false, "One value"], [true, "A split"]], chosen: isSplit,
-        choose: (splits) => changeServing(rule, splits, style),
-      }),
-      isSplit ? splitForm(rule, style) : valueField(rule.at("value"), "Value", style)));
+    isReadable &&
+      h(
+        "div",
+        { class: `serving ${isSplit ? "split" : style.type}` },
+        segmented({
+          key: `${rule.key}serving`,
+          label: "Then serve",
+          options: [
+            [false, "One value"],
+            [true, "A split"],
+          ],
+          chosen: isSplit,
+          choose: (splits) => changeServing(rule, splits, style),
+        }),
+        isSplit ? splitForm(rule, style) : valueField(rule.at("value"), "Value", style),
+      ),
+  );
 }
 
 /**
@@ -81,9 +105,12 @@ function ruleForm(rules, index, style, environment) {
 function changeServing(rule, splits, style) {
   const value = rule.at("value");
   if (splits) {
-    const values = style.type === "boolean" ? [false, true] : [0, 1].map(() => copy(value.value) ?? blankValue(style.type));
+    const values =
+      style.type === "boolean" ? [false, true] : [0, 1].map(() => copy(value.value) ?? blankValue(style.type));
     value.setAside();
-    rule.at("split").restore(["control", "treatment"].map((name, index) => ({ name, value: values[index], weight: 50 })));
+    rule
+      .at("split")
+      .restore(["control", "treatment"].map((name, index) => ({ name, value: values[index], weight: 50 })));
     for (const name of ["salt", "by"]) rule.at(name).restore(rule.at(name).value);
   } else {
     value.restore(copy(rule.at("split").at(0).at("value").value));

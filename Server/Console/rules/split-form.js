@@ -34,15 +34,25 @@ export function splitForm(rule, style) {
       split.remove(index);
       rule.sheet.redraw(`${split.key}add`);
     };
-    return h("div", { class: "variant", role: "group", "aria-label": `Variant ${index + 1}` },
+    return h(
+      "div",
+      { class: "variant", role: "group", "aria-label": `Variant ${index + 1}` },
       textField(variant.at("name"), "Variant", { read: requiredText }),
-      textField(variant.at("weight"), "Weight", { read: readWeight, onRead: showShares, attributes: { inputmode: "numeric" } }),
+      textField(variant.at("weight"), "Weight", {
+        read: readWeight,
+        onRead: showShares,
+        attributes: { inputmode: "numeric" },
+      }),
       shares[index],
       h("div", { class: "variant-value" }, valueField(variant.at("value"), "Value", style)),
-      iconButton("close", "Remove variant", remove));
+      iconButton("close", "Remove variant", remove),
+    );
   };
-  return h("div", { class: "stack tight" },
+  return h(
+    "div",
+    { class: "stack tight" },
     split.items.map(row),
     h("div", {}, button("Add a variant", add, { class: "quiet", icon: "plus", "data-key": `${split.key}add` })),
-    disclosure(rule, "How users are divided", !rule.at("by").isAbsent, ...bucketingFields(rule)));
+    disclosure(rule, "How users are divided", !rule.at("by").isAbsent, ...bucketingFields(rule)),
+  );
 }

@@ -25,17 +25,30 @@ export const ATTRIBUTE_TESTS = {
 };
 
 /** @type {Map<string, string>} The usual attributes, none of which holds spaces, with an example of each. */
-export const ATTRIBUTES = new Map(Object.entries({
-  userID: "u1042", email: "@example.com", region: "MX, ES", language: "es, pt-BR", platform: "ios, macos",
-  appVersion: "2.4", osVersion: "17.0", build: "1200", appID: "com.example.app", installID: "", cohorts: "beta",
-}));
+export const ATTRIBUTES = new Map(
+  Object.entries({
+    userID: "u1042",
+    email: "@example.com",
+    region: "MX, ES",
+    language: "es, pt-BR",
+    platform: "ios, macos",
+    appVersion: "2.4",
+    osVersion: "17.0",
+    build: "1200",
+    appID: "com.example.app",
+    installID: "",
+    cohorts: "beta",
+  }),
+);
 
 /**
  * A clause's test, or undefined unless it has exactly one that is known.
  * @param {unknown} clause
  */
 export function testOf(clause) {
-  const tests = [...Object.keys(ATTRIBUTE_TESTS), "percent", "segment", "flag"].filter((name) => (child(clause, name) ?? null) !== null);
+  const tests = [...Object.keys(ATTRIBUTE_TESTS), "percent", "segment", "flag"].filter(
+    (name) => (child(clause, name) ?? null) !== null,
+  );
   return tests.length === 1 ? tests[0] : undefined;
 }
 
@@ -58,4 +71,7 @@ export function clauseInWords(clause) {
 }
 
 /** @param {unknown} holder A rule, or an item of a segment. */
-export const conditionsInWords = (holder) => itemsOf(child(holder, "when")).map(clauseInWords).join(" and ") || "everyone";
+export function conditionsInWords(holder) {
+  const clauses = itemsOf(child(holder, "when"));
+  return clauses.length ? `if ${clauses.map(clauseInWords).join(" and ")}` : "everyone";
+}

@@ -36,22 +36,49 @@ export function segmentUses({ entries, segments }) {
 export function segmentList(environment) {
   const linkTo = (/** @type {string} */ name) => hrefOf(environment.name, "segments", name);
   const alerts = h("div");
-  const list = new PagedList("Segments", (/** @type {{name: string, items: unknown, uses: number}} */ { name, items, uses }) =>
-    h("li", {},
-      h("div", { class: "subject" },
-        h("a", { href: linkTo(name), class: "mono cover", "data-key": `open ${name}` }, name),
-        h("p", { class: "muted clamp" }, capitalized(itemsOf(items).map(conditionsInWords).join(", or ") || "nobody"))),
-      badge(uses ? count(uses, "flag") : "Not used", uses ? "accent" : "plain")));
+  const list = new PagedList(
+    "Segments",
+    (/** @type {{name: string, items: unknown, uses: number}} */ { name, items, uses }) =>
+      h(
+        "li",
+        {},
+        h(
+          "div",
+          { class: "subject" },
+          h("a", { href: linkTo(name), class: "mono cover", "data-key": `open ${name}` }, name),
+          h(
+            "p",
+            { class: "muted clamp" },
+            capitalized(itemsOf(items).map(conditionsInWords).join(", or ") || "nobody"),
+          ),
+        ),
+        badge(uses ? count(uses, "flag") : "Not used", uses ? "accent" : "plain"),
+      ),
+  );
   return {
-    element: h("div", { class: "stack" },
-      pageHeading("Segments", "Groups of users that any flag's rules can name.",
-        environment.canEdit && button("New segment", () => newSegment(environment), { class: "primary", icon: "plus" })),
-      alerts, list.element),
+    element: h(
+      "div",
+      { class: "stack" },
+      pageHeading(
+        "Segments",
+        "Groups of users that any flag's rules can name.",
+        environment.canEdit && button("New segment", () => newSegment(environment), { class: "primary", icon: "plus" }),
+      ),
+      alerts,
+      list.element,
+    ),
     update() {
       const uses = segmentUses(environment.snapshot);
-      const rows = [...environment.snapshot.segments].map(([name, items]) => ({ name, items, uses: uses.get(name)?.size ?? 0 }));
+      const rows = [...environment.snapshot.segments].map(([name, items]) => ({
+        name,
+        items,
+        uses: uses.get(name)?.size ?? 0,
+      }));
       redraw(alerts, draftsNotice(environment, "segments", linkTo));
-      list.show(rows.sort((a, b) => a.name.localeCompare(b.name)), emptyState("No segments yet", "Staff and beta testers are the usual first ones."));
+      list.show(
+        rows.sort((a, b) => a.name.localeCompare(b.name)),
+        emptyState("No segments yet", "Staff and beta testers are the usual first ones."),
+      );
     },
   };
 }
@@ -59,12 +86,14 @@ export function segmentList(environment) {
 /** @param {Environment} environment */
 function newSegment(environment) {
   const dialog = new Dialog("New segment", environmentBanner(environment.name));
-  const subjectOf = (/** @type {string} */ name) => /** @type {const} */ ({ environment: environment.name, kind: "segments", name });
+  const subjectOf = (/** @type {string} */ name) =>
+    /** @type {const} */ ({ environment: environment.name, kind: "segments", name });
   const { root } = new Sheet("");
   root.demand();
   const read = (/** @type {string} */ text) => {
     const name = readKey(text);
-    if (environment.snapshot.segments.has(name) || drafts.find(subjectOf(name))) throw new Mistake("There is already a segment, or a draft, with that name.");
+    if (environment.snapshot.segments.has(name) || drafts.find(subjectOf(name)))
+      throw new Mistake("There is already a segment, or a draft, with that name.");
     return name;
   };
   dialog.body.append(textField(root, "Name", { read, attributes: { class: "mono", placeholder: "beta_testers" } }));

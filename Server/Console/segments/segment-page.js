@@ -27,43 +27,62 @@ export function segmentPage(environment, name) {
   const leave = () => go(environment.name, "segments");
   const actions = h("div", { class: "actions" });
   const content = h("div", { class: "stack" });
-  const panel = canEdit && new DraftPanel(environment, {
-    kind: "segments", name, onGone: leave, draw: (segment) => [groupsForm(segment, environment)],
-    context: (items) => [h("div", {}, h("p", {}, "It will hold anyone who matches one of these:"), groupsInWords(items)), usesNotice(environment, name)],
-  });
-  const remove = () => review(environment, {
-    title: `Remove ${name}?`,
-    isDestructive: true,
-    write: () => ({ method: "DELETE", path: ["segments", name] }),
-    watch: (snapshot) => snapshot.segments.get(name),
-    onPublished() {
-      drafts.drop(subject);
-      leave();
-    },
-  });
+  const panel =
+    canEdit &&
+    new DraftPanel(environment, {
+      kind: "segments",
+      name,
+      onGone: leave,
+      draw: (segment) => [groupsForm(segment, environment)],
+      context: (items) => [
+        h("div", {}, h("p", {}, "It will hold anyone who matches one of these:"), groupsInWords(items)),
+        usesNotice(environment, name),
+      ],
+    });
+  const remove = () =>
+    review(environment, {
+      title: `Remove ${name}?`,
+      isDestructive: true,
+      write: () => ({ method: "DELETE", path: ["segments", name] }),
+      watch: (snapshot) => snapshot.segments.get(name),
+      onPublished() {
+        drafts.drop(subject);
+        leave();
+      },
+    });
   return {
-    element: h("div", { class: "stack" },
+    element: h(
+      "div",
+      { class: "stack" },
       backLink(hrefOf(environment.name, "segments"), "Segments"),
       h("header", { class: "page-heading" }, h("h1", { class: "mono", tabindex: -1 }, name), actions),
-      content, panel && panel.element),
+      content,
+      panel && panel.element,
+    ),
     update() {
       const items = environment.snapshot.segments.get(name);
       if (panel) panel.update();
       const isMissing = items === undefined && !(canEdit && drafts.find(subject));
       if (panel) panel.element.hidden = isMissing;
       redraw(actions, canEdit && items !== undefined && button("Remove", remove, { "data-key": "remove" }));
-      redraw(content,
+      redraw(
+        content,
         usesNotice(environment, name),
         isMissing
           ? emptyState(`This segment is not in ${environment.name}`, "It may have been removed.")
-          : !canEdit && card(TITLE, LEAD, groupsInWords(items)));
+          : !canEdit && card(TITLE, LEAD, groupsInWords(items)),
+      );
     },
   };
 }
 
 /** @param {unknown} items */
 function groupsInWords(items) {
-  return h("ol", { class: "plain-rules" }, itemsOf(items).map((item) => h("li", {}, capitalized(conditionsInWords(item)))));
+  return h(
+    "ol",
+    { class: "plain-rules" },
+    itemsOf(items).map((item) => h("li", {}, capitalized(conditionsInWords(item)))),
+  );
 }
 
 /**
@@ -71,10 +90,22 @@ function groupsInWords(items) {
  * @param {string} name
  */
 function usesNotice(environment, name) {
-  const keys = [...segmentUses(environment.snapshot).get(name) ?? []];
-  return keys.length > 0 && notice("plain", h("p", { class: "links" }, `Used by ${count(keys.length, "flag")}:`,
-    keys.slice(0, MOST_LINKS).map((key) => h("a", { href: hrefOf(environment.name, "flags", key), class: "mono" }, key)),
-    keys.length > MOST_LINKS && "…"));
+  const keys = [...(segmentUses(environment.snapshot).get(name) ?? [])];
+  return (
+    keys.length > 0 &&
+    notice(
+      "plain",
+      h(
+        "p",
+        { class: "links" },
+        `Used by ${count(keys.length, "flag")}:`,
+        keys
+          .slice(0, MOST_LINKS)
+          .map((key) => h("a", { href: hrefOf(environment.name, "flags", key), class: "mono" }, key)),
+        keys.length > MOST_LINKS && "…",
+      ),
+    )
+  );
 }
 
 /**
@@ -87,11 +118,24 @@ function groupsForm(segment, environment) {
       segment.remove(index);
       segment.sheet.redraw("add");
     };
-    return h("div", { class: "rule", role: "group", "aria-label": `Group ${index + 1}` },
-      h("header", {}, h("span", { class: "ordinal" }, String(index + 1)), h("strong", { class: "field" }, index ? "Or this group" : "This group"),
-        iconButton("close", "Remove group", remove)),
-      conditionsForm(item.at("when"), environment, true));
+    return h(
+      "div",
+      { class: "rule", role: "group", "aria-label": `Group ${index + 1}` },
+      h(
+        "header",
+        {},
+        h("span", { class: "ordinal" }, String(index + 1)),
+        h("strong", { class: "field" }, index ? "Or this group" : "This group"),
+        iconButton("close", "Remove group", remove),
+      ),
+      conditionsForm(item.at("when"), environment, true),
+    );
   };
   const add = () => segment.sheet.redraw(`${segment.append({ when: [] }).at("when").key}add`);
-  return card(TITLE, LEAD, segment.items.map(group), h("div", {}, button("Add a group", add, { icon: "plus", "data-key": "add" })));
+  return card(
+    TITLE,
+    LEAD,
+    segment.items.map(group),
+    h("div", {}, button("Add a group", add, { icon: "plus", "data-key": "add" })),
+  );
 }

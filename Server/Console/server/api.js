@@ -52,9 +52,14 @@ export class API {
       throw new Error("A browser can't address something named `.` or `..`. Use the command line.");
     }
     if (isFragile(body)) throw new Error("This browser can't send one of these numbers exactly. Use a newer one.");
-    const search = Object.entries(query).map(([name, text]) => `${name}=${encodeURIComponent(text)}`).join("&");
+    const search = Object.entries(query)
+      .map(([name, text]) => `${name}=${encodeURIComponent(text)}`)
+      .join("&");
     const response = await fetch(`api/v1/${path.map(encodeURIComponent).join("/")}${search && `?${search}`}`, {
-      method, signal, cache: "no-store", redirect: "error",
+      method,
+      signal,
+      cache: "no-store",
+      redirect: "error",
       headers: { ...headers, Authorization: `Bearer ${this.#token}`, "Content-Type": "application/json" },
       body: body === undefined ? undefined : JSON.stringify(body),
     }).catch(unreachable);

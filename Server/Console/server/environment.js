@@ -23,7 +23,13 @@ export const isProduction = (name) => /^prod(uction)?($|[-_])/.test(name);
 export class Environment {
   /** @type {Snapshot} */
   snapshot = {
-    etag: "", revision: 0, holdsOnlyValues: false, entries: new Map(), segments: new Map(), flags: new Map(), problems: [],
+    etag: "",
+    revision: 0,
+    holdsOnlyValues: false,
+    entries: new Map(),
+    segments: new Map(),
+    flags: new Map(),
+    problems: [],
   };
   onChange = () => {};
   /** @type {Promise<unknown>} */

@@ -63,7 +63,7 @@ export function followRevisions(api, listener, signal) {
 async function* lines(response) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let chunk; (chunk = await reader?.read()) && !chunk.done;) {
+  for (let chunk; (chunk = await reader?.read()) && !chunk.done; ) {
     const parts = (rest + chunk.value).split("\n");
     rest = parts.pop() ?? "";
     yield* parts;

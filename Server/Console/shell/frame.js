@@ -33,21 +33,41 @@ export class Frame {
    */
   constructor(session, signOut) {
     this.session = session;
-    this.#bar = h("header", { class: "top-bar" }, this.#place, this.#connection, iconButton("leave", "Sign out", signOut));
-    this.element = h("div", { class: "frame" },
+    this.#bar = h(
+      "header",
+      { class: "top-bar" },
+      this.#place,
+      this.#connection,
+      iconButton("leave", "Sign out", signOut),
+    );
+    this.element = h(
+      "div",
+      { class: "frame" },
       button("Skip to content", () => this.main.focus(), { class: "skip" }),
-      h("aside", {},
+      h(
+        "aside",
+        {},
         h("div", { class: "brand" }, h("img", { src: "console/icon.svg", alt: "", width: 28, height: 28 }), "Wigwag"),
         this.#navigation,
-        h("div", { class: "account" }, h("strong", {}, session.name), h("span", { class: "muted" }, `Signed in as ${session.role}`))),
-      this.#bar, this.main);
+        h(
+          "div",
+          { class: "account" },
+          h("strong", {}, session.name),
+          h("span", { class: "muted" }, `Signed in as ${session.role}`),
+        ),
+      ),
+      this.#bar,
+      this.main,
+    );
   }
 
   /** @param {boolean} isLive */
   showConnection(isLive) {
     const text = isLive ? "Live" : "Offline";
     if (this.#connection.textContent !== text) this.#connection.textContent = text;
-    this.#connection.title = isLive ? "Changes show up as they are made" : "What you see may be out of date. Reconnecting.";
+    this.#connection.title = isLive
+      ? "Changes show up as they are made"
+      : "What you see may be out of date. Reconnecting.";
     this.#connection.className = `connection ${text.toLowerCase()}`;
   }
 
@@ -58,12 +78,33 @@ export class Frame {
   showPlace(environment, current) {
     const { name } = environment;
     this.#bar.classList.toggle("production", isProduction(name));
-    redraw(this.#place,
-      h("button", { type: "button", class: "switcher", "aria-label": `Environment: ${name}`, "data-key": "environment", onclick: () => this.#choose(environment, current) },
-        h("span", {}, name), icon("down")),
-      isProduction(name) && h("span", { class: "caution" }, "Changes here reach real users"));
-    redraw(this.#navigation, PAGES.filter(([page]) => page !== "tokens" || this.session.role === "admin").map(([page, label, symbol]) =>
-      h("a", { href: hrefOf(name, page), "aria-current": page === current && "page" }, icon(symbol), h("span", {}, label))));
+    redraw(
+      this.#place,
+      h(
+        "button",
+        {
+          type: "button",
+          class: "switcher",
+          "aria-label": `Environment: ${name}`,
+          "data-key": "environment",
+          onclick: () => this.#choose(environment, current),
+        },
+        h("span", {}, name),
+        icon("down"),
+      ),
+      isProduction(name) && h("span", { class: "caution" }, "Changes here reach real users"),
+    );
+    redraw(
+      this.#navigation,
+      PAGES.filter(([page]) => page !== "tokens" || this.session.role === "admin").map(([page, label, symbol]) =>
+        h(
+          "a",
+          { href: hrefOf(name, page), "aria-current": page === current && "page" },
+          icon(symbol),
+          h("span", {}, label),
+        ),
+      ),
+    );
   }
 
   /**
@@ -72,15 +113,27 @@ export class Frame {
    */
   #choose(environment, page) {
     const { environments, role, limited } = this.session;
-    const dialog = menu("Switch environment", environments.map((name) => ({
-      label: name,
-      detail: [name === environment.name && "You are here", isProduction(name) && "Real users"].filter(Boolean).join(" · "),
-      choose: () => go(name, page),
-    })));
+    const dialog = menu(
+      "Switch environment",
+      environments.map((name) => ({
+        label: name,
+        detail: [name === environment.name && "You are here", isProduction(name) && "Real users"]
+          .filter(Boolean)
+          .join(" · "),
+        choose: () => go(name, page),
+      })),
+    );
+    dialog.body.classList.add("one-column");
     if (role !== "admin" || limited) return;
-    dialog.body.append(button("New environment", () => {
-      dialog.close();
-      newEnvironment(environment.api, this.session);
-    }, { icon: "plus" }));
+    dialog.body.append(
+      button(
+        "New environment",
+        () => {
+          dialog.close();
+          newEnvironment(environment.api, this.session);
+        },
+        { icon: "plus" },
+      ),
+    );
   }
 }

@@ -42,16 +42,20 @@ export class Workspace {
     this.element = this.frame.element;
     addEventListener("hashchange", () => this.#visit(), { signal });
     this.#visit();
-    followRevisions(api, {
-      onRevision: (name) => {
-        if (!session.environments.includes(name)) session.environments.push(name);
-        if (name === this.#environment?.name) this.#catchUp();
+    followRevisions(
+      api,
+      {
+        onRevision: (name) => {
+          if (!session.environments.includes(name)) session.environments.push(name);
+          if (name === this.#environment?.name) this.#catchUp();
+        },
+        onState: (isLive) => {
+          this.#isStreaming = isLive;
+          if (!isLive) this.frame.showConnection(false);
+        },
       },
-      onState: (isLive) => {
-        this.#isStreaming = isLive;
-        if (!isLive) this.frame.showConnection(false);
-      },
-    }, signal);
+      signal,
+    );
   }
 
   /** "Live" is shown only while the stream is up and what it announced has been loaded. */
@@ -70,7 +74,8 @@ export class Workspace {
   async #visit() {
     const visit = ++this.#visits;
     const { environments } = this.session;
-    if (!currentRoute().environment) history.replaceState(null, "", hrefOf(environments.find(isProduction) ?? environments[0], "flags"));
+    if (!currentRoute().environment)
+      history.replaceState(null, "", hrefOf(environments.find(isProduction) ?? environments[0], "flags"));
     const route = currentRoute();
     closeDialogs();
     this.#view = undefined;
@@ -81,13 +86,27 @@ export class Workspace {
     }
     const [environment, { main }] = [this.#environment, this.frame];
     this.frame.showPlace(environment, route.page);
-    document.title = [route.name ?? PAGES.find(([page]) => page === route.page)?.[1], route.environment, "Wigwag"].filter(Boolean).join(" · ");
+    document.title = [route.name ?? PAGES.find(([page]) => page === route.page)?.[1], route.environment, "Wigwag"]
+      .filter(Boolean)
+      .join(" · ");
     if (!environment.snapshot.etag) {
       main.replaceChildren(h("p", { class: "empty muted" }, "Loading…"));
       try {
         await environment.refresh();
       } catch (error) {
-        if (visit === this.#visits) main.replaceChildren(h("div", { class: "stack" }, failureNotice(error), h("div", {}, button("Try again", () => this.#visit()))));
+        if (visit === this.#visits)
+          main.replaceChildren(
+            h(
+              "div",
+              { class: "stack" },
+              failureNotice(error),
+              h(
+                "div",
+                {},
+                button("Try again", () => this.#visit()),
+              ),
+            ),
+          );
         return;
       }
       if (visit !== this.#visits) return;
@@ -112,6 +131,7 @@ function viewOf({ page, name }, environment) {
   if (page === "status") return statusPage(environment);
   if (page === "try") return trialPage(environment, name);
   if (page === "history") return historyPage(environment);
-  if (page === "tokens" && environment.session.role === "admin") return tokensPage(environment.api, environment.session);
+  if (page === "tokens" && environment.session.role === "admin")
+    return tokensPage(environment.api, environment.session);
   return { element: emptyState("There is no such page", "Choose one from the menu.") };
 }

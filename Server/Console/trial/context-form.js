@@ -2,7 +2,16 @@ import { clausesOf, isShorthand, rulesOf, withRules } from "../document/entries.
 import { child, itemsOf, textOf } from "../document/json.js";
 import { isComplete, textField, timeField } from "../forms/fields.js";
 import { Sheet } from "../forms/sheet.js";
-import { listText, optional, optionalText, readList, readLocalTime, readNumber, readVersion, requiredText } from "../forms/typing.js";
+import {
+  listText,
+  optional,
+  optionalText,
+  readList,
+  readLocalTime,
+  readNumber,
+  readVersion,
+  requiredText,
+} from "../forms/typing.js";
 import { Dialog } from "../page/dialog.js";
 import { h } from "../page/dom.js";
 import { button } from "../page/parts.js";
@@ -41,10 +50,20 @@ export function contextFields(trial, snapshot) {
   const added = itemsOf(trial.at("added").value).map(textOf);
   const names = new Set([...[...kinds.keys()].slice(0, MOST_FIELDS), ...added, ...Object.keys(Object(context.value))]);
   // A field that holds half-typed text must not vanish with the rule that brought it.
-  trial.at("added").set([...names].filter((name) => added.includes(name) || trial.sheet.unread.has(context.at(name).key)));
+  trial
+    .at("added")
+    .set([...names].filter((name) => added.includes(name) || trial.sheet.unread.has(context.at(name).key)));
   return [
-    h("div", { class: "columns narrow" }, [...names].map((name) => attributeField(context.at(name), name, kinds.get(name)))),
-    h("div", {}, button("Add an attribute", () => addAttribute(trial, [...kinds.keys()]), { class: "quiet", icon: "plus" })),
+    h(
+      "div",
+      { class: "columns narrow" },
+      [...names].map((name) => attributeField(context.at(name), name, kinds.get(name))),
+    ),
+    h(
+      "div",
+      {},
+      button("Add an attribute", () => addAttribute(trial, [...kinds.keys()]), { class: "quiet", icon: "plus" }),
+    ),
     timeField(trial.at("at"), "At this time", { read: optional(readLocalTime), hint: "If empty, now." }),
   ];
 }
@@ -63,7 +82,11 @@ function attributeField(slot, name, kind) {
     const items = readList(text);
     return items.length === 1 ? items[0] : items;
   };
-  return textField(slot, name, { read: optional(read), show: listText, hint: (value) => (Array.isArray(value) ? `A list of ${value.length}` : "") });
+  return textField(slot, name, {
+    read: optional(read),
+    show: listText,
+    hint: (value) => (Array.isArray(value) ? `A list of ${value.length}` : ""),
+  });
 }
 
 /**
@@ -74,7 +97,9 @@ function addAttribute(trial, suggestions) {
   const dialog = new Dialog("Add an attribute");
   const { root } = new Sheet("");
   root.demand();
-  dialog.body.append(textField(root, "Name", { read: requiredText, suggestions: new Set(["installID", ...suggestions]) }));
+  dialog.body.append(
+    textField(root, "Name", { read: requiredText, suggestions: new Set(["installID", ...suggestions]) }),
+  );
   dialog.body.querySelector("input")?.focus();
   dialog.offer({
     label: "Add",

@@ -23,12 +23,18 @@ const trial = new Sheet({ context: {} });
  */
 export function trialPage(environment, key) {
   const unfolded = new Set(key ? [key] : []);
-  const list = new PagedList("Answers", (/** @type {[string, Answer]} */ [name, answer]) => answerRow(environment, name, answer, unfolded));
+  const list = new PagedList("Answers", (/** @type {[string, Answer]} */ [name, answer]) =>
+    answerRow(environment, name, answer, unfolded),
+  );
   const alerts = h("div");
   /** @type {[string, Answer][]} */
   let answers = [];
   let [search, asked] = [key ?? "", 0];
-  const show = () => list.show(answers.filter(([name]) => isFound(search, name)), emptyState("No flag to show", "Try other words, or another environment."));
+  const show = () =>
+    list.show(
+      answers.filter(([name]) => isFound(search, name)),
+      emptyState("No flag to show", "Try other words, or another environment."),
+    );
 
   async function evaluate() {
     const mine = ++asked;
@@ -36,7 +42,11 @@ export function trialPage(environment, key) {
     list.element.classList.add("stale");
     if (trial.unread.size) return;
     try {
-      const { body } = await environment.send({ method: "POST", path: ["evaluate"], body: { context: root.at("context").value, at: root.at("at").value } });
+      const { body } = await environment.send({
+        method: "POST",
+        path: ["evaluate"],
+        body: { context: root.at("context").value, at: root.at("at").value },
+      });
       if (mine !== asked) return;
       answers = Object.entries(body.flags);
       list.element.classList.remove("stale");
@@ -56,19 +66,31 @@ export function trialPage(environment, key) {
   };
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    if (isComplete(form)) evaluate().then(() => list.element.firstElementChild?.firstElementChild?.scrollIntoView({ block: "nearest" }));
+    if (isComplete(form))
+      evaluate().then(() => list.element.firstElementChild?.firstElementChild?.scrollIntoView({ block: "nearest" }));
   };
-  const form = h("form", { class: "card stack", "aria-label": "The user", novalidate: true, oninput, onsubmit },
+  const form = h(
+    "form",
+    { class: "card stack", "aria-label": "The user", novalidate: true, oninput, onsubmit },
     trial.mount((root) => contextFields(root, environment.snapshot)),
-    h("button", { class: "primary" }, "Show what they get"));
+    h("button", { class: "primary" }, "Show what they get"),
+  );
   const onSearch = (/** @type {string} */ text) => {
     search = text;
     show();
   };
   return {
-    element: h("div", { class: "stack" },
+    element: h(
+      "div",
+      { class: "stack" },
       pageHeading("Try a user", "See what somebody gets from the published flags, and why. Nothing is changed."),
-      h("div", { class: "trial" }, form, h("div", { class: "stack" }, searchBox("Search answers", search, onSearch), alerts, list.element))),
+      h(
+        "div",
+        { class: "trial" },
+        form,
+        h("div", { class: "stack" }, searchBox("Search answers", search, onSearch), alerts, list.element),
+      ),
+    ),
     update() {
       if (!form.contains(document.activeElement)) trial.redraw();
       evaluate();
@@ -93,13 +115,35 @@ function answerRow(environment, key, { value, reason, variant, trace }, unfolded
     fallthrough: trace.length ? "No rule matched" : "It has no rules",
   }[reason];
   /** @type {HTMLDetailsElement} */
-  const details = h("details", { open: unfolded.has(key), ontoggle: () => (details.open ? unfolded.add(key) : unfolded.delete(key)) },
-    h("summary", { "data-key": `answer ${key}` },
-      icon("down"), h("div", { class: "subject" }, h("strong", { class: "mono" }, key), h("p", { class: "muted" }, why)), valueBadge(key, value)),
-    h("ol", { class: "trace" },
+  const details = h(
+    "details",
+    { open: unfolded.has(key), ontoggle: () => (details.open ? unfolded.add(key) : unfolded.delete(key)) },
+    h(
+      "summary",
+      { "data-key": `answer ${key}` },
+      icon("down"),
+      h("div", { class: "subject" }, h("strong", { class: "mono" }, key), h("p", { class: "muted" }, why)),
+      valueBadge(key, value),
+    ),
+    h(
+      "ol",
+      { class: "trace" },
       trace.map(traceStep),
-      h("li", { class: "result" }, icon("flag"), h("div", {}, h("strong", {}, "Gets "), valueInWords(value), " · ",
-        h("a", { href: hrefOf(environment.name, "flags", key), "data-key": `open ${key}` }, "Open the flag")))));
+      h(
+        "li",
+        { class: "result" },
+        icon("flag"),
+        h(
+          "div",
+          {},
+          h("strong", {}, "Gets "),
+          valueInWords(value),
+          " · ",
+          h("a", { href: hrefOf(environment.name, "flags", key), "data-key": `open ${key}` }, "Open the flag"),
+        ),
+      ),
+    ),
+  );
   return h("li", { class: "answer" }, details);
 }
 
@@ -109,10 +153,21 @@ const ruleName = ({ rule, name }) => `rule ${rule + 1}${name ? ` (${name})` : ""
 /** @param {TraceStep} step */
 function traceStep(step) {
   const { outcome, test, finding } = step;
-  const verdict = { matched: "matches", failed: "doesn't match", untestable: "can't be tested", invalid: "has an error, so evaluation stops" }[outcome];
-  return h("li", { class: outcome },
+  const verdict = {
+    matched: "matches",
+    failed: "doesn't match",
+    untestable: "can't be tested",
+    invalid: "has an error, so evaluation stops",
+  }[outcome];
+  return h(
+    "li",
+    { class: outcome },
     icon(outcome === "matched" ? "check" : outcome === "failed" ? "close" : "warning"),
-    h("div", {},
+    h(
+      "div",
+      {},
       h("strong", {}, withCode(`${ruleName(step)} ${verdict}`)),
-      finding && h("p", { class: "muted" }, test && ["It needs ", h("code", {}, test), ", but "], finding, ".")));
+      finding && h("p", { class: "muted" }, test && ["It needs ", h("code", {}, test), ", but "], finding, "."),
+    ),
+  );
 }
