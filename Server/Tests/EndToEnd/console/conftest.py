@@ -1,0 +1,60 @@
+import shutil
+
+import pytest
+from console_user import User
+from harness import ADMIN
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 30_000
+expect.set_options(timeout=PATIENCE)
+
+REPORT_VIOLATIONS = """
+addEventListener("securitypolicyviolation", (event) => {
+    console.error(`Content Security Policy: ${event.violatedDirective} blocked ${event.blockedURI}`);
+});
+"""
+
+
+# Playwright holds an event loop while it runs, so it must not outlast these tests.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "the console's tests need chromium on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def faults():
+    """What the browser must never do. The test fails unless this is empty at its end."""
+    found = []
+    yield found
+    assert found == []
+
+
+@pytest.fixture
+def visit(browser, server, faults):
+    """Opens the console in a new browser profile, and signs in unless the token is None."""
+    contexts = []
+
+    def visit(route="production/flags", token=ADMIN, script="", url=server.url + "/", **options):
+        context = browser.new_context(**{"timezone_id": "Europe/Madrid", "locale": "en-US"} | options)
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE)
+        context.add_init_script(REPORT_VIOLATIONS + script)
+        context.on("weberror", lambda event: faults.append(str(event.error)))
+        context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        context.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
+        page = context.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        response = page.goto(f"{url}#/{route}")
+        assert "default-src 'none'" in response.headers["content-security-policy"]
+        user = User(page)
+        if token:
+            user.sign_in(token)
+            user.sees_connection("Live")
+        return user
+
+    yield visit
+    for context in contexts:
+        context.close()
