@@ -16,6 +16,8 @@ let package = Package(
         .library(name: "WigwagSigning", targets: ["WigwagSigning"]),
         .library(name: "WigwagSwiftData", targets: ["WigwagSwiftData"]),
         .library(name: "WigwagTesting", targets: ["WigwagTesting"]),
+        // For the server. It has nothing public.
+        .library(name: "WigwagAuthoring", targets: ["WigwagAuthoring"]),
         .executable(name: "wigwag", targets: ["WigwagCLI"]),
         .plugin(name: "WigwagPlugin", targets: ["WigwagPlugin"]),
     ],

@@ -2,7 +2,7 @@ import Foundation
 import WigwagData
 
 /// An Ed25519 key that signs flag documents. It belongs to tools and servers, and never in an app.
-package struct FlagPrivateKey: Sendable {
+@_spi(Server) public struct FlagPrivateKey: Sendable {
     private static let failure = KeyError(description: "the system's cryptography library refused the key")
 
     private let bytes: Data
@@ -13,19 +13,19 @@ package struct FlagPrivateKey: Sendable {
         self.bytes = bytes
     }
 
-    package init(pem: String) throws(KeyError) {
+    public init(pem: String) throws(KeyError) {
         bytes = try KeyFile.privateKey.key(in: pem)
     }
 
     package var pem: String { KeyFile.privateKey.text(of: bytes) }
 
-    package func publicPEM() throws(KeyError) -> String {
+    public func publicPEM() throws(KeyError) -> String {
         guard let publicKey = Ed25519.publicKey(of: bytes) else { throw Self.failure }
         return KeyFile.publicKey.text(of: publicKey)
     }
 
     /// The compact JWS of a document.
-    package func sign(_ document: Data, at time: Date) throws -> String {
+    public func sign(_ document: Data, at time: Date) throws -> String {
         try SignedDocument.text(of: document, signedAt: time) { message in
             guard let signature = Ed25519.sign(message, with: bytes) else { throw Self.failure }
             return signature

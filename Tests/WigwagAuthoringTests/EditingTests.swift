@@ -177,7 +177,7 @@ struct EditingTests {
         }
         #expect(
             DocumentDiff(from: readings[0], to: readings[1]).changes.flatMap(\.sentences) == [
-                "`rolloutPercentage` changes from 5 to 100"
+                "rule removed: true when percent 0 to 5", "rule added: true when percent 0 to 100",
             ])
     }
 

@@ -1,7 +1,7 @@
 import Foundation
 import TestSupport
 import Testing
-import WigwagSigning
+@_spi(Server) import WigwagSigning
 import WigwagTesting
 
 @testable import WigwagData

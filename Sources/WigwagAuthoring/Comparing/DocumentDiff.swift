@@ -50,12 +50,12 @@ package struct DocumentDiff: Sendable {
 
         // The words leave out salts and long lists, so what is written decides.
         let deciding = ["rules", "enabled"] + Vocabulary.shorthand
-        if old.isKilled || new.isKilled {
-            // A killed flag's rules aren't read, so they are shown as they are written.
+        if [old, new].contains(where: { $0.entry.dormant?.fault != nil }) {
+            // A killed flag may be broken, and then its rules can only be shown as they are written.
             sentences += self.sentences(about: deciding, old.written.object, new.written.object)
         } else if deciding.contains(where: { old.written.object[$0]?.comparable != new.written.object[$0]?.comparable })
         {
-            let (was, now) = (old.rules, new.rules)
+            let (was, now) = (old.rulesIfAlive, new.rulesIfAlive)
             let rules =
                 was.filter { !now.contains($0) }.map { "rule removed: \($0)" }
                 + now.filter { !was.contains($0) }.map { "rule added: \($0)" }

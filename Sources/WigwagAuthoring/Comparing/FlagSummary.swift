@@ -6,9 +6,25 @@ import WigwagDomain
 package struct FlagSummary: Sendable {
     let written: WrittenEntry
     let entry: Entry
+    /// To a reader `1.0` is `1`. Its author meant a `number`.
+    private var hasDecimalPoint = false
 
     package static func all(in reading: DocumentReading) -> [FlagSummary] {
-        zip(reading.written, reading.document.entries).map(FlagSummary.init)
+        zip(reading.written, reading.document.entries).map { FlagSummary(written: $0, entry: $1) }
+    }
+
+    /// With the text that was read, which tells `1.0` from `1`.
+    package static func all(in reading: DocumentReading, writtenAs data: Data) -> [FlagSummary] {
+        var flags = all(in: reading)
+        guard flags.contains(where: { $0.kind == .integer }), let text = SourceText(data) else { return flags }
+        let keys = Set(JSONTree(text).entries.filter { $0["value"]?.hasDecimalPoint == true }.compactMap(\.key))
+        for index in flags.indices { flags[index].hasDecimalPoint = keys.contains(flags[index].key) }
+        return flags
+    }
+
+    private init(written: WrittenEntry, entry: Entry) {
+        self.written = written
+        self.entry = entry
     }
 
     package var key: String { written.key }
@@ -25,7 +41,7 @@ package struct FlagSummary: Sendable {
     package var kind: ValueKind? {
         if let declared = written.object["type"]?.string.flatMap(ValueKind.init) { return declared }
         let kinds = valueKinds
-        return kinds.contains(.number) && kinds.first == .integer ? .number : kinds.first
+        return (hasDecimalPoint || kinds.contains(.number)) && kinds.first == .integer ? .number : kinds.first
     }
 
     /// Whether an app that declares this type can read every value of the flag.
@@ -41,6 +57,7 @@ package struct FlagSummary: Sendable {
 
     /// Each rule that a reader understands, in words.
     package var rules: [String] { entry.rules.map(\.description) }
+    var rulesIfAlive: [String] { (entry.dormant ?? entry).rules.map(\.description) }
 
     /// Every value that someone can be served from `now` on, with nil for the app's default.
     func reachableValues(from now: Date) -> Set<FlagValue?> {

@@ -5,12 +5,15 @@ import WigwagDomain
 /// Why an edit was not made.
 package struct EditRefusal: Error {
     package let problems: [Problem]
+    /// Whether the edit names a flag or a segment that isn't there.
+    private(set) var isNotFound = false
 
     init(_ problems: [Problem]) {
         self.problems = problems
     }
 
-    init(_ message: String, fix: String) {
+    init(_ message: String, fix: String, isNotFound: Bool = false) {
+        self.isNotFound = isNotFound
         problems = [Problem(.error, message, fix: fix)]
     }
 }
@@ -22,9 +25,9 @@ package struct EditableDocument {
     /// What the author should know about the edits so far.
     package internal(set) var notes: [String] = []
     package let original: DocumentReading
-    package let originalProblems: [Problem]
 
-    private(set) var tree: JSONTree
+    var tree: JSONTree
+    private let originalData: Data
     private let originalTree: JSONTree
 
     package init(_ data: Data) throws(EditRefusal) {
@@ -36,47 +39,50 @@ package struct EditableDocument {
         } catch {
             throw EditRefusal([Problem(error, of: data)])
         }
-        guard let text = SourceText(data) else {
+        guard let text = SourceText(data), String(bytes: text.bytes, encoding: .utf8) != nil else {
             throw EditRefusal("the document is not in UTF-8", fix: "save it as UTF-8")
         }
         tree = JSONTree(text)
         originalTree = tree
-        originalProblems = Validation(data, at: .distantPast).problems
+        originalData = data
     }
+
+    package var originalErrors: [Problem] { Validation(originalData, at: .distantPast).problems.errors }
 
     /// The edited document under the next revision, or nil if nothing has changed.
     /// It is refused if it has an error that the original didn't.
     package func finished(at now: Date, checking releases: [ReleaseManifest] = []) throws(EditRefusal) -> Data? {
+        try checked(at: now, against: releases)?.data
+    }
+
+    /// The same, with the warnings that the edits have added.
+    func checked(at now: Date, against releases: [ReleaseManifest]) throws(EditRefusal) -> (
+        data: Data, warnings: [Problem]
+    )? {
         guard DocumentLayout.text(of: tree) != DocumentLayout.text(of: originalTree) else { return nil }
         var tree = tree
         let (revision, hasOverflowed) = (original.document.revision ?? 0).addingReportingOverflow(1)
         tree["revision"] = JSONTree(.int(hasOverflowed ? 1 : revision))
         let data = Data(DocumentLayout.text(of: tree).utf8)
 
-        func identity(_ problem: Problem) -> [String?] { [problem.flag, problem.message] }
+        let found = Validation(data, at: now, releases: releases, previous: original).problems
+        guard !found.isEmpty else { return (data, []) }
         let known =
-            problemsBeforeEditing
+            problemsBeforeEditing(at: now)
             + ReleaseChecks(releases: releases, reading: original, previous: original, now: now).problems
-        var allowance = Dictionary(
-            known.filter { $0.severity == .error }.map { (identity($0), 1) }, uniquingKeysWith: +)
-        let added = Validation(data, at: now, releases: releases, previous: original).problems.filter { problem in
-            guard problem.severity == .error else { return false }
-            allowance[identity(problem), default: 0] -= 1
-            return allowance[identity(problem), default: 0] < 0
+        // Their positions are in a text that the author hasn't seen.
+        let added = found.excluding(known).map {
+            Problem($0.severity, $0.message, fix: $0.fix, at: $0.path, flag: $0.flag)
         }
-        // Their positions are in a text that won't be written.
-        guard added.isEmpty else {
-            throw EditRefusal(added.map { Problem(.error, $0.message, fix: $0.fix, at: $0.path, flag: $0.flag) })
-        }
-        return data
+        guard added.errors.isEmpty else { throw EditRefusal(added.errors) }
+        return (data, added)
     }
 
     /// The original's problems as they read in the shape that the document has now.
-    private var problemsBeforeEditing: [Problem] {
-        guard originalTree["flags"]?.members != nil, tree["flags"]?.elements != nil else { return originalProblems }
-        var listed = originalTree
-        listed["flags"] = .list(originalTree.entries)
-        return Validation(Data(DocumentLayout.text(of: listed).utf8), at: .distantPast).problems
+    private func problemsBeforeEditing(at now: Date) -> [Problem] {
+        var before = originalTree
+        if tree["flags"]?.elements != nil { before["flags"] = .list(originalTree.entries) }
+        return Validation(Data(DocumentLayout.text(of: before).utf8), at: now).problems
     }
 
     // MARK: - Edits
@@ -84,12 +90,7 @@ package struct EditableDocument {
     /// Sets the value that is served when no rule matches, creating the flag if it is new.
     /// `details` are members such as `description`.
     package mutating func set(_ key: String, to value: JSONTree, details: [String: String] = [:]) throws(EditRefusal) {
-        guard Entry.isValidKey(key) else {
-            throw EditRefusal("the key is empty or not printable ASCII", fix: "use ASCII letters, digits and `_`")
-        }
-        if !has(key), let similar = Spelling.nearMiss(of: key, among: keys) {
-            notes.append("`\(key)` is a new flag. There is also `\(similar)`.")
-        }
+        try admit(key)
         if details.isEmpty, var values = tree["flags"]?.members {
             if let index = values.firstIndex(where: { $0.name == key }) {
                 values[index].tree = value.replacing(values[index].tree)
@@ -150,6 +151,16 @@ package struct EditableDocument {
         return entries[index]
     }
 
+    /// Checks the key of a flag that may be new.
+    mutating func admit(_ key: String) throws(EditRefusal) {
+        guard Entry.isValidKey(key) else {
+            throw EditRefusal("the key is empty or not printable ASCII", fix: "use ASCII letters, digits and `_`")
+        }
+        if !has(key), let similar = Spelling.nearMiss(of: key, among: keys) {
+            notes.append("`\(key)` is a new flag. There is also `\(similar)`.")
+        }
+    }
+
     mutating func noteIfKilled(_ key: String, _ entry: JSONTree) {
         if entry["killed"]?.value == true {
             notes.append("`\(key)` is killed, so this takes effect only after `wigwag revive`.")
@@ -158,9 +169,9 @@ package struct EditableDocument {
 
     private var keys: [String] { original.written.map(\.key) }
 
-    private func has(_ key: String) -> Bool { original.document.position(ofKey: key) != nil }
+    func has(_ key: String) -> Bool { original.document.position(ofKey: key) != nil }
 
-    private func require(_ key: String) throws(EditRefusal) {
+    func require(_ key: String) throws(EditRefusal) {
         guard has(key) else { throw unknown(key) }
     }
 
@@ -168,7 +179,7 @@ package struct EditableDocument {
         EditRefusal(
             "there is no flag `\(key)`",
             fix: Spelling.nearMiss(of: key, among: keys).map { "did you mean `\($0)`?" }
-                ?? "`wigwag list` shows the keys")
+                ?? "`wigwag list` shows the keys", isNotFound: true)
     }
 }
 

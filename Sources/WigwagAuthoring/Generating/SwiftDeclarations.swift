@@ -27,11 +27,10 @@ package struct SwiftDeclarations {
 
     /// A document with an error is refused, since its types can't be trusted.
     package init(_ data: Data, isPublic: Bool = false) throws(EditRefusal) {
-        let errors = Validation(data, at: .distantPast).problems.filter { $0.severity == .error }
+        let errors = Validation(data, at: .distantPast).problems.errors
         let payload = data.unsigned
         guard errors.isEmpty, let reading = try? DocumentReading(payload) else { throw EditRefusal(errors) }
-        let flags = FlagSummary.all(in: reading)
-        let fractional = Self.keysWrittenWithFractions(in: payload)
+        let flags = FlagSummary.all(in: reading, writtenAs: payload)
         let access = isPublic ? "public " : ""
 
         var (lines, catalog) = (
@@ -39,8 +38,7 @@ package struct SwiftDeclarations {
             [String]()
         )
         for (flag, name) in zip(flags, Self.names(for: flags.map(\.key))) {
-            let isFractional = flag.kind == .integer && flag.detail("type") == nil && fractional.contains(flag.key)
-            let kind = isFractional ? .number : flag.kind ?? .boolean
+            let kind = flag.kind ?? .boolean
             guard let type = Self.types[kind] else { continue }
             let comment = (flag.detail("description") ?? "").split(whereSeparator: \.isNewline).map {
                 "    /// " + $0.components(separatedBy: .controlCharacters).joined(separator: " ")
@@ -73,12 +71,6 @@ package struct SwiftDeclarations {
         return zip(keys, plain).map { key, name in
             counts[name] == 1 ? name : name + "_" + Fingerprint(key).hexadecimal.prefix(8)
         }
-    }
-
-    /// To a reader `1.0` is `1`. Its author meant a `Double`.
-    private static func keysWrittenWithFractions(in data: Data) -> Set<String> {
-        let entries = SourceText(data).map { JSONTree($0).entries } ?? []
-        return Set(entries.filter { $0["value"]?.hasDecimalPoint == true }.compactMap(\.key))
     }
 
     private static func literal(_ value: FlagValue, isWrapped: Bool) -> String {

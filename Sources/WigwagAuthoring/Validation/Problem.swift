@@ -91,3 +91,17 @@ package struct Problem: Sendable, Error {
         }
     }
 }
+
+extension [Problem] {
+    package var errors: [Problem] { filter { $0.severity == .error } }
+
+    /// Without one problem for each in `known` that says the same of the same flag, wherever it has moved to.
+    func excluding(_ known: [Problem]) -> [Problem] {
+        func identity(_ problem: Problem) -> [String?] { [problem.severity.rawValue, problem.flag, problem.message] }
+        var allowance = Dictionary(known.map { (identity($0), 1) }, uniquingKeysWith: +)
+        return filter { problem in
+            allowance[identity(problem), default: 0] -= 1
+            return allowance[identity(problem), default: 0] < 0
+        }
+    }
+}

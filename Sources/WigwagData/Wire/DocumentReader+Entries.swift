@@ -19,7 +19,7 @@ extension DocumentReader {
         }
         guard isKilled else { return entry }
         let isBoolean = object["value"]?.bool != nil || object["enabled"] != nil
-        return .killed(key: written.key, offValue: object["offValue"]?.value, isBoolean: isBoolean)
+        return .killed(entry, offValue: object["offValue"]?.value, isBoolean: isBoolean)
     }
 
     /// Throws if the entry is malformed. A rule that can't be understood only adds to `defects`.

@@ -6,23 +6,26 @@ package final class Entry: Sendable {
     package let otherwise: Answer
     /// Why the entry, or the rule after the last of `rules`, can't be understood.
     package let fault: Fault?
+    /// What a killed entry would be without its kill. Only tools look at it.
+    package let dormant: Entry?
 
     package enum Fault: Sendable {
         case entry(String)
         case rule(name: String?, String)
     }
 
-    private init(key: String, rules: [Rule], otherwise: Answer, fault: Fault?) {
+    private init(key: String, rules: [Rule], otherwise: Answer, fault: Fault?, dormant: Entry? = nil) {
         self.key = key
         self.rules = rules
         self.otherwise = otherwise
         self.fault = fault
+        self.dormant = dormant
     }
 
     /// A kill holds however broken the rest of the entry is.
-    package static func killed(key: String, offValue: FlagValue?, isBoolean: Bool) -> Entry {
+    package static func killed(_ entry: Entry, offValue: FlagValue?, isBoolean: Bool) -> Entry {
         let value = offValue ?? (isBoolean ? false : nil)
-        return Entry(key: key, rules: [], otherwise: Answer(value, .killed), fault: nil)
+        return Entry(key: entry.key, rules: [], otherwise: Answer(value, .killed), fault: nil, dormant: entry)
     }
 
     /// A malformed entry gives no value, except that off stays off.

@@ -1,0 +1,2 @@
+/// The release that both programs report.
+@_spi(Server) public let wigwagVersion = "0.1.0"

@@ -1,0 +1,104 @@
+import Foundation
+import TestSupport
+import Testing
+@_spi(Server) import WigwagAuthoring
+import WigwagDomain
+
+struct HostingTests {
+    static let now = time("2027-01-01")
+
+    func hosted(_ text: String, in environment: String = "production") throws -> HostedDocument {
+        try #require(HostedDocument.blank(for: environment).applying(.replace(Data(text.utf8)), at: Self.now).document)
+    }
+
+    func text(of document: HostedDocument, after edit: HostedEdit) throws -> String {
+        String(decoding: try #require(document.applying(edit, at: Self.now).document).data, as: UTF8.self)
+    }
+
+    func refusal(_ document: HostedDocument, _ edit: HostedEdit) throws -> HostingRefusal {
+        try #require(throws: HostingRefusal.self) { try document.applying(edit, at: Self.now) }
+    }
+
+    @Test func aReplacementKeepsTheServersRevisionAndEnvironment() throws {
+        let sent = Data(#"{"revision": 70, "environment": "staging", "flags": {"ratio": 2.0}}"#.utf8)
+        let change = try HostedDocument.blank(for: "production").applying(.replace(sent), at: Self.now)
+        let document = try #require(change.document)
+        let json = FlagValue(json: String(decoding: document.data, as: UTF8.self))
+        #expect(json == ["revision": 2, "environment": "production", "flags": ["ratio": 2]])
+        #expect(change.notes == ["The document was for `staging`, and is now for `production`."])
+        #expect(try document.answers(for: FlagContext(), at: Self.now).map(\.kind) == [.number])
+        #expect(try document.applying(.replace(sent), at: Self.now).document == nil)
+    }
+
+    @Test func errorsArePlacedInTheTextThatWasSent() throws {
+        let sent = "{\"flags\": [\n\n  {\"flag\": \"a\", \"kiled\": true}]}"
+        let refused = try refusal(.blank(for: "production"), .replace(Data(sent.utf8)))
+        #expect(refused.kind == .invalid && refused.problems.map { $0["line"] } == [3])
+        #expect(refused.message.contains("did you mean `killed`"))
+    }
+
+    @Test func textThatIsNotUTF8IsRefusedAndNotMangled() throws {
+        let latin = try #require(#"{"flags": [{"flag": "a", "value": 1, "owner": "é"}]}"#.data(using: .isoLatin1))
+        #expect(try refusal(.blank(for: "production"), .replace(latin)).message.contains("UTF-8"))
+    }
+
+    @Test func anEntryIsReplacedInPlaceAndMustBeForItsKey() throws {
+        let document = try hosted(#"{"flags": {"a": 1, "b": 2}}"#)
+        let edited = try text(of: document, after: .entry("a", Data(#"{"value": 9007199254740993}"#.utf8)))
+        #expect(edited.contains(#"{"flag": "a", "value": 9007199254740993},\#n    {"flag": "b", "value": 2}"#))
+        #expect(try document.applying(.entry("b", Data(#"{"value": 2}"#.utf8)), at: Self.now).document == nil)
+        for body in [#"{"flag": "b", "value": 1}"#, "[]", "1"] {
+            #expect(try refusal(document, .entry("a", Data(body.utf8))).kind == .invalid)
+        }
+        #expect(try refusal(document, .entry("a", Data("{'value': 1}".utf8))).kind == .malformed)
+        #expect(try refusal(document, .set("a", valueIn: Data("{}".utf8))).message.contains("`value` is missing"))
+        for edit in [HostedEdit.kill("c"), .revive("c"), .remove("c"), .segment("c", nil)] {
+            #expect(try refusal(document, edit).kind == .notFound)
+        }
+    }
+
+    @Test func onlyTheWarningsThatAnEditAddsAreGiven() throws {
+        let document = try hosted(#"{"flags": [{"flag": "old", "value": true, "expires": "2020-01-01"}]}"#)
+        let change = try document.applying(.entry("new", Data(#"{"value": 1, "colour": "red"}"#.utf8)), at: Self.now)
+        #expect(change.warnings.map { $0["flag"] } == ["new"])
+        #expect(try #require(change.document).problems(at: Self.now).count == 2)
+    }
+
+    static func withSegment(_ user: String, _ entry: String) -> String {
+        #"{"segments": {"staff": [{"when": [{"attribute": "userID", "in": ["\#(user)"]}]}]}, "flags": [\#(entry)]}"#
+    }
+
+    @Test func aSegmentCanNeitherBreakNorGoWhileItIsUsed() throws {
+        let document = try hosted(Self.withSegment("u1", entry("a", onWhen: #"{"segment": "staff"}"#)))
+        #expect(try refusal(document, .segment("staff", nil)).message.contains("`a` uses"))
+        #expect(
+            try refusal(document, .segment("unused", Data(#"[{"when": [{"percent": "x"}]}]"#.utf8))).kind == .invalid)
+        let unused = try #require(document.applying(.remove("a"), at: Self.now).document)
+        #expect(try !text(of: unused, after: .segment("staff", nil)).contains("segments"))
+    }
+
+    @Test func promotingBringsMissingSegmentsAndLiftsNoKill() throws {
+        let staging = try hosted(Self.withSegment("u1", entry("a", onWhen: #"{"segment": "staff"}"#)), in: "staging")
+        let fresh = try #require(
+            HostedDocument.blank(for: "production").applying(.promote("a", from: staging), at: Self.now).document)
+        let answer = try fresh.answers(of: "a", for: FlagContext(userID: "u1"), at: Self.now)[0]
+        #expect(answer.value == true && answer.origin == "rule 1")
+
+        let production = try hosted(Self.withSegment("u2", #"{"flag": "a", "value": true, "killed": true}"#))
+        let change = try production.applying(.promote("a", from: staging), at: Self.now)
+        let promoted = try #require(change.document)
+        #expect(promoted.killedKeys == ["a"] && change.notes.count == 2)
+        #expect(promoted.changes(since: production).map { $0["subject"] } == ["a"])
+        #expect(try refusal(fresh, .promote("a", from: production)).message.contains("is killed where"))
+        #expect(try refusal(production, .promote("b", from: staging)).kind == .notFound)
+    }
+
+    @Test func anExplanationGoesByTheTimeThatIsGiven() throws {
+        let document = try hosted(TestSupport.document(entry("a", onWhen: #"{"after": "2030-01-01"}"#)))
+        func value(at time: String?) throws -> FlagValue? {
+            try document.explanation(of: "a", for: FlagContext(), at: time, now: Self.now)["a"]?["value"]
+        }
+        #expect(try [value(at: nil), value(at: "2030-01-02")] == [false, true])
+        #expect(throws: HostingRefusal.self) { try value(at: "tomorrow") }
+    }
+}
