@@ -4,14 +4,17 @@ import WigwagDomain
 extension DocumentRepository {
     var evaluationRequest: EvaluationRequest {
         let record = records.document?.record
+        let isOurs = configuration.evaluatingSource == nil || record?.audience == Audience(published.state)
         return EvaluationRequest(
-            state: published.state, validator: record?.audience == Audience(published.state) ? record?.validator : nil,
+            state: published.state, validator: isOurs ? record?.validator : nil,
             storage: configuration.storage, clock: configuration.clock, report: configuration.report
         )
     }
 
     nonisolated var watcher: SourceWatcher {
-        SourceWatcher(request: { await self.evaluationRequest }, refresh: { await self.refreshUnlessHeldOff() })
+        SourceWatcher(
+            request: { await self.evaluationRequest }, refresh: { await self.refreshUnlessHeldOff() },
+            announce: { await self.sourceChanged() })
     }
 
     /// Asks again for the new audience, in place of any request for the old one. Its callers get the new answer.

@@ -13,7 +13,7 @@ extension DocumentRepository {
             guard let source = configuration.source else { return }
             group.addTask { await self.fetchWhenDue() }
             group.addTask {
-                if let source = source as? any EvaluatingSource { return await source.watch(self.watcher) }
+                if let source = source as? any WatchingSource { return await source.watch(self.watcher) }
                 for await _ in source.changes() { await self.sourceChanged() }
             }
         }
@@ -57,7 +57,7 @@ extension DocumentRepository {
         await pause(until: times.reduce(now + Self.longestWait, min))
     }
 
-    private func sourceChanged() {
+    func sourceChanged() {
         schedule.sourceChanged()
         wakeSleepers()
     }

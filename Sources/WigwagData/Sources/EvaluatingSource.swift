@@ -3,15 +3,13 @@ import WigwagDomain
 
 /// A source that evaluates on its own side, as Firebase does. It answers with a document whose values are all text,
 /// to be read as each flag's type, and which belongs to the audience that it was asked about.
-package protocol EvaluatingSource: FlagSource {
+package protocol EvaluatingSource: WatchingSource {
     /// How long its answers are fresh. Until then `run()` doesn't ask, even at launch.
     var timeToLive: TimeInterval { get }
     /// What it adds to the attributes that the client fills in.
     var attributes: [String: String] { get }
 
     func fetch(_ request: EvaluationRequest) async throws -> FetchResponse
-    /// Listens for changes until it is cancelled, or has no way to.
-    func watch(_ client: SourceWatcher) async
 }
 
 extension EvaluatingSource {
@@ -28,14 +26,6 @@ package struct EvaluationRequest: Sendable {
     package let storage: any FlagStorage
     package let clock: any FlagClock
     package let report: @Sendable (FlagDiagnostic) -> Void
-}
-
-/// A running client, as its source sees it.
-package struct SourceWatcher: Sendable {
-    /// What a fetch would be asked now.
-    package let request: @Sendable () async -> EvaluationRequest
-    /// Fetches without waiting for the time to live, and returns when that is over. During a backoff it only asks for later.
-    package let refresh: @Sendable () async -> Void
 }
 
 /// Whom an evaluating source's values are for. These are digests, so that no user data is stored.

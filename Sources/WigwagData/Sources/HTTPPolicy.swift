@@ -9,6 +9,9 @@ import FoundationNetworking
 package struct HTTPPolicy: Sendable {
     let allowsPlainHTTP: Bool
     let maximumSize: Int
+    package var followsRedirects = true
+    /// How the user allows plain HTTP.
+    package var plainHTTPChoice = "pass allowsPlainHTTP: true"
 
     package init(allowsPlainHTTP: Bool, maximumSize: Int = DocumentLimits.bytes) {
         self.allowsPlainHTTP = allowsPlainHTTP
@@ -31,6 +34,9 @@ package struct HTTPPolicy: Sendable {
     package func redirect(_ original: URLRequest, to url: URL, privateHeaders: [String]) throws(SyncFailure)
         -> URLRequest
     {
+        guard followsRedirects else {
+            throw SyncFailure(.misconfigured, "nothing more is sent; use the server's own address")
+        }
         try check(url)
         var request = URLRequest(url: url, cachePolicy: original.cachePolicy, timeoutInterval: original.timeoutInterval)
         let withheld =
@@ -49,7 +55,7 @@ package struct HTTPPolicy: Sendable {
         }
         guard scheme == "https" || allowsPlainHTTP || Self.isLoopback(host.lowercased()) else {
             throw SyncFailure(
-                .misconfigured, "plain HTTP is refused except to loopback; use https, or pass allowsPlainHTTP: true")
+                .misconfigured, "plain HTTP is refused except to loopback; use https, or \(plainHTTPChoice)")
         }
     }
 

@@ -30,9 +30,7 @@ public struct HTTPSource: FlagSource {
         switch response.statusCode {
         case 200, 203: return .document(body, validator: response.value(forHTTPHeaderField: "ETag"))
         case 304: return .notModified
-        case let status:
-            throw SyncFailure(
-                .rejected, "the server answered \(status)", status: status, retryAfter: response.retryAfter)
+        default: throw SyncFailure(rejecting: response)
         }
     }
 }
@@ -57,6 +55,13 @@ extension FlagSource where Self == HTTPSource {
             policy: HTTPPolicy(
                 allowsPlainHTTP: allowsPlainHTTP, maximumSize: min(maximumSize ?? .max, DocumentLimits.bytes))
         )
+    }
+}
+
+extension SyncFailure {
+    init(rejecting response: HTTPURLResponse) {
+        let status = response.statusCode
+        self.init(.rejected, "the server answered \(status)", status: status, retryAfter: response.retryAfter)
     }
 }
 

@@ -7,7 +7,7 @@ import FoundationNetworking
 
 /// Sends requests under an `HTTPPolicy`, with no cookies, stored credentials or URL cache.
 ///
-/// There is one session for the life of the process: on Linux, freeing a session that has used HTTPS can abort,
+/// A session lasts for the life of the process: on Linux, freeing a session that has used HTTPS can abort,
 /// and only a session's own delegate hears of a task's progress.
 package struct HTTPTransport: Sendable {
     package typealias Parts = AsyncThrowingStream<(response: HTTPURLResponse, data: Data), any Error>
@@ -17,11 +17,13 @@ package struct HTTPTransport: Sendable {
     private let delegate = Delegate()
     private let session: URLSession
 
-    private init() {
+    init() {
         let configuration = URLSessionConfiguration.ephemeral
         configuration.urlCache = nil
         configuration.httpCookieStorage = nil
         configuration.urlCredentialStorage = nil
+        // Each stream keeps a connection, and with the usual limit of six, streams would hold up downloads.
+        configuration.httpMaximumConnectionsPerHost = 256
         session = URLSession(configuration: configuration, delegate: delegate, delegateQueue: nil)
     }
 

@@ -1,0 +1,62 @@
+import Foundation
+import WigwagDomain
+
+/// An environment of a Wigwag server. Under `run()`, a change takes effect as soon as it is published.
+public struct ServerSource: FlagSource {
+    let document: HTTPSource
+    let server: URL
+
+    public var cacheID: String { document.cacheID }
+    public var timeout: Duration { document.timeout }
+
+    public func fetch(_ request: FetchRequest) async throws -> FetchResponse {
+        try await document.fetch(request)
+    }
+
+    /// For a source of your own that wraps this one. A client that is given this one listens by itself.
+    public func changes() -> AsyncStream<Void> {
+        AsyncStream(bufferingPolicy: .bufferingNewest(1)) { changes in
+            let stream = RevisionStream(
+                source: self, clock: .system, held: nil, announce: { changes.yield() }, refresh: { changes.yield() },
+                report: { _ in })
+            let listening = Task { await stream.run() }
+            changes.onTermination = { _ in listening.cancel() }
+        }
+    }
+}
+
+extension ServerSource: WatchingSource {
+    package func watch(_ client: SourceWatcher) async {
+        let request = await client.request()
+        await RevisionStream(
+            source: self, clock: request.clock, held: { await client.request().validator }, announce: client.announce,
+            refresh: client.refresh, report: request.report
+        ).run()
+    }
+}
+
+extension FlagSource where Self == ServerSource {
+    /// The environment that a client token names, on a Wigwag server.
+    ///
+    /// - Parameters:
+    ///   - server: Its address, such as `https://flags.example.com`.
+    ///   - token: A client token. It can only read, so it can ship in the app.
+    ///   - timeout: The deadline for a whole download.
+    ///   - allowsPlainHTTP: Allows `http` to any host. Anyone on the network can then change your flags.
+    ///   - cacheID: Names the stored document. By default the address and the environment do, so a new token keeps
+    ///     the cache. A token that the server didn't generate shows no environment, and has a cache of its own.
+    public static func wigwag(
+        server: URL, token: String, timeout: Duration = .seconds(30), allowsPlainHTTP: Bool = false,
+        cacheID: String? = nil
+    ) -> ServerSource {
+        let token = token.trimmingCharacters(in: .whitespacesAndNewlines)
+        let parts = token.split(separator: ".")
+        let environment = parts.count == 3 && parts[0] == "wwc" ? String(parts[1]) : Fingerprint(token).hexadecimal
+        let url = server.appending(path: "v1/flags")
+        return ServerSource(
+            document: .http(
+                url, headers: ["Authorization": "Bearer \(token)"], timeout: timeout, allowsPlainHTTP: allowsPlainHTTP,
+                cacheID: cacheID ?? "\(url.absoluteString) \(environment)"),
+            server: server)
+    }
+}
