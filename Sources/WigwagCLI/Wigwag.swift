@@ -1,14 +1,12 @@
 import Foundation
-import WigwagAuthoring
+@_spi(Server) import WigwagAuthoring
 
 /// The `wigwag` program: arguments in, text out.
 @main
 enum Wigwag {
-    static let version = "0.1.0"
     static let commands: [Command] = [
         .initialize, .list, .set, .rollout, .kill, .revive, .remove, .validate, .eval, .diff, .simulate, .replay,
-        .keygen, .sign,
-        .verify, .generate, .scan, .import, .completions,
+        .keygen, .sign, .verify, .generate, .scan, .import, .pull, .push, .history, .rollback, .completions,
     ]
 
     static func main() {
@@ -30,7 +28,7 @@ enum Wigwag {
             for line in Help.overview(commands) { console.tell(line) }
             return .wrongUsage
         case "--version":
-            console.print("wigwag \(version)")
+            console.print("wigwag \(wigwagVersion)")
         case "--help", "-h", "help":
             let topic = try arguments.dropFirst().first.map(command(named:))
             for line in topic.map(Help.page) ?? Help.overview(commands) { console.print(line) }

@@ -20,7 +20,7 @@ struct LayerTests {
         "WigwagGenerator": ["WigwagData", "WigwagAuthoring"],
         "WigwagTesting": ["WigwagKit"],
         "WigwagAuthoring": ["WigwagDomain", "WigwagData", "FoundationXML"],
-        "WigwagCLI": ["WigwagDomain", "WigwagData", "WigwagAuthoring", "WigwagSigning"],
+        "WigwagCLI": ["WigwagDomain", "WigwagData", "WigwagAuthoring", "WigwagSigning", "FoundationNetworking"],
     ]
     static let sources = Fixtures.root.appending(path: "Sources")
 
@@ -51,7 +51,7 @@ struct LayerTests {
 
     @Test(arguments: allowedImports)
     func importsPointInwards(module: String, allowed: Set<String>) throws {
-        let imports = try lines(of: module, matching: #"^\s*(@\w+ |\w+ )?import "#).compactMap {
+        let imports = try lines(of: module, matching: #"^\s*(@\S+ |\w+ )?import "#).compactMap {
             $0.split(separator: " ").last.map(String.init)
         }
         #expect(!imports.isEmpty && Set(imports).subtracting(allowed) == Set(imports).intersection(["Foundation"]))

@@ -9,7 +9,7 @@ enum Help {
             + [
                 "", "Example:", "  wigwag validate flags.json", "",
                 "`wigwag COMMAND --help` describes a command, and `wigwag --version` gives the version.",
-                "Exit status: 0 success, 1 a problem with the input, 2 wrong usage.",
+                "Exit status: 0 success, 1 a problem with the input or the server, 2 wrong usage.",
             ]
     }
 

@@ -32,8 +32,7 @@ extension Command {
 
         guard !invocation.has(.json) else {
             let report: FlagValue = [
-                "changes": .array(
-                    diff.changes.map { ["subject": .string($0.subject), "sentences": $0.sentences.attributeValue] }),
+                "changes": .array(diff.changes.map(\.json)),
                 "users": (tally?.users).attributeValue,
                 "moves": .array(
                     moves.map {

@@ -15,14 +15,21 @@ extension Command {
     static let initialize = Command(
         name: "init", summary: "Start a document with no flags.", operands: ["[FILE]"],
         options: [Option(name: "--dry-run", help: "Print it, and write nothing.")],
-        details: ["FILE is flags.json by default. One that exists is never replaced."],
+        details: [
+            "FILE is flags.json by default. One that exists is never replaced.",
+            "A URL like http://127.0.0.1:8080/qa creates that environment on a server, with an admin's WIGWAG_TOKEN.",
+        ],
         examples: ["wigwag init flags.json"]
     ) { (invocation, console) throws(Failure) in
         let output = OutputFile(path: invocation.operands.first ?? "flags.json")
         if output.isStandardOutput || invocation.command.options.contains(where: invocation.has) {
             console.print(contents: Data(EditableDocument.blank.utf8))
         } else {
-            try output.create(EditableDocument.blank)
+            if ServerEnvironment.isNamed(by: output.path) {
+                try ServerEnvironment(output.path).create()
+            } else {
+                try output.create(EditableDocument.blank)
+            }
             console.print("\(output.name) is now revision 1")
         }
         return .success

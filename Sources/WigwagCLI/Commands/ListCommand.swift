@@ -1,4 +1,5 @@
 import WigwagAuthoring
+import WigwagData
 import WigwagDomain
 
 extension Command {
@@ -6,7 +7,9 @@ extension Command {
         name: "list", summary: "Show each flag's type, value and state.", operands: ["FILE"], options: [.json],
         details: ["FILE is a flag document, or - for standard input."], examples: ["wigwag list flags.json"]
     ) { (invocation, console) throws(Failure) in
-        let flags = FlagSummary.all(in: try InputFile(path: invocation.operands[0]).document())
+        let file = InputFile(path: invocation.operands[0])
+        let data = try file.contents().unsigned
+        let flags = FlagSummary.all(in: try file.document(in: data), writtenAs: data)
         guard !invocation.has(.json) else {
             console.print(json: FlagValue.array(flags.map(\.json)).description)
             return .success
@@ -27,15 +30,5 @@ extension FlagSummary {
             : isBroken
                 ? "has an error"
                 : rules.count == 1 ? rules[0] : rules.isEmpty ? "no rules" : counted(rules.count, "rule")
-    }
-
-    fileprivate var json: FlagValue {
-        [
-            "key": .string(key), "type": (kind?.rawValue).attributeValue, "value": value ?? .null,
-            "killed": .bool(isKilled),
-            "invalid": .bool(isBroken), "rules": rules.attributeValue,
-            "description": detail("description").attributeValue,
-            "owner": detail("owner").attributeValue, "expires": detail("expires").attributeValue,
-        ]
     }
 }

@@ -2,7 +2,7 @@ import Foundation
 import WigwagAuthoring
 import WigwagData
 import WigwagDomain
-import WigwagSigning
+@_spi(Server) import WigwagSigning
 
 extension Option {
     fileprivate static let keyName = Option(name: "-o", value: "NAME", help: "Writes NAME.pem and NAME.pub.pem.")

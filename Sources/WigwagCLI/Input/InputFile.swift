@@ -2,7 +2,7 @@ import Foundation
 import WigwagAuthoring
 import WigwagData
 
-/// A file named on the command line. `-` is standard input.
+/// A file named on the command line. `-` is standard input, and a URL is a server's environment.
 struct InputFile {
     /// Bounds the memory that one line of a JSON Lines file can take.
     private static let longestLine = 1024 * 1024
@@ -14,7 +14,8 @@ struct InputFile {
 
     /// Its bytes, up to one past `limit`.
     func contents(upTo limit: Int = DocumentLimits.bytes) throws(Failure) -> Data {
-        try read(limit + 1, from: open())
+        guard !ServerEnvironment.isNamed(by: path) else { return try ServerEnvironment(path).document().body }
+        return try read(limit + 1, from: open())
     }
 
     func document() throws(Failure) -> DocumentReading {

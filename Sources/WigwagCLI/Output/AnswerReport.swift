@@ -1,4 +1,5 @@
 import Foundation
+import WigwagAuthoring
 import WigwagDomain
 
 /// Some of a document's answers for a context, for people or as JSON.
@@ -9,19 +10,7 @@ struct AnswerReport {
     let explains: Bool
 
     func json(for context: FlagContext) -> String {
-        let subject = Subject(context)
-        var notes = EvaluationNotes(at: time)
-        var answers: [String: FlagValue] = [:]
-        for position in positions {
-            let answer = document.answer(at: position, subject, &notes)
-            var members: [String: FlagValue] = [
-                "value": answer.value ?? .null, "reason": .string(answer.reason.rawValue),
-            ]
-            members["variant"] = answer.variant.map(FlagValue.string)
-            if explains { members["trace"] = .array(document.trace(at: position, subject, &notes).map(\.json)) }
-            answers[document.entries[position].key] = .object(members)
-        }
-        return FlagValue.object(answers).description
+        document.report(of: positions, for: context, at: time, explains: explains).description
     }
 
     func lines(for context: FlagContext) -> [String] {

@@ -1,7 +1,6 @@
 import Foundation
 import WigwagAuthoring
 import WigwagData
-import WigwagDomain
 
 extension Problem {
     /// A workflow command, which GitHub Actions shows on the line concerned.
@@ -13,14 +12,6 @@ extension Problem {
         }
         let place = "file=" + escaped(file, "%\r\n:,") + (position.map { ",line=\($0.line),col=\($0.column)" } ?? "")
         return "::\(severity.rawValue) \(place)::" + escaped((flag.map { "\($0): " } ?? "") + summary, "%\r\n")
-    }
-
-    var json: FlagValue {
-        [
-            "severity": .string(severity.rawValue), "flag": flag.attributeValue, "path": .string(path.description),
-            "line": (position?.line).attributeValue, "column": (position?.column).attributeValue,
-            "message": .string(message), "fix": .string(fix),
-        ]
     }
 }
 

@@ -12,11 +12,4 @@ extension RuleTrace {
         case .untestable: "\(rule): \(clause ?? "its split") can't be tested: \(finding)"
         }
     }
-
-    var json: FlagValue {
-        [
-            "rule": index.attributeValue, "name": name.attributeValue, "outcome": .string(outcome.rawValue),
-            "clause": clauseIndex.attributeValue, "test": clause.attributeValue, "finding": finding.attributeValue,
-        ]
-    }
 }

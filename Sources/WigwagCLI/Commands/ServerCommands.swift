@@ -1,0 +1,142 @@
+import Foundation
+import WigwagAuthoring
+import WigwagData
+import WigwagDomain
+
+extension Option {
+    fileprivate static let revision = Option(name: "--revision", value: "N", help: "An earlier revision.")
+    fileprivate static let force = Option(name: "--force", help: "Also lift kills that were made on the server.")
+    fileprivate static let limit = Option(name: "--limit", value: "N", help: "How many revisions. By default, 20.")
+}
+
+extension Command {
+    private static let aboutURL =
+        "URL is a server's environment, like http://127.0.0.1:8080/production. The token comes from WIGWAG_TOKEN."
+
+    static let pull = Command(
+        name: "pull", summary: "Download an environment's document from a server.", operands: ["URL", "[FILE]"],
+        options: [.output, .revision], details: [aboutURL, "Without FILE or -o, it goes to standard output."],
+        examples: ["wigwag pull http://127.0.0.1:8080/production -o flags.json"]
+    ) { (invocation, console) throws(Failure) in
+        let paths = invocation.operands.dropFirst() + invocation.all(.output)
+        guard paths.count <= 1 else { throw invocation.misuse("give FILE or `-o`, not both") }
+        let revision = try invocation[.revision].map { (text) throws(Failure) in try invocation.count(text) }
+        let server = try ServerEnvironment(invocation.operands[0])
+        let (data, output) = (try server.document(revision: revision).body, OutputFile(path: paths.first ?? "-"))
+        // Whatever else answers at that address must not replace a good file.
+        let number = try InputFile(path: server.name).document(in: data).document.revision
+        try output.write(data, &console)
+        if !output.isStandardOutput {
+            console.print("\(output.name) is now revision \(number ?? 0) of \(server.environment)")
+        }
+        return .success
+    }
+
+    static let push = Command(
+        name: "push", summary: "Publish a document, as from git, as an environment's next revision.",
+        operands: ["FILE", "URL"], options: [.reason, .force, .manifest, .dryRun],
+        details: [aboutURL, "It is refused if it would lift a kill that was made on the server since the last push."],
+        examples: ["wigwag push flags.json http://127.0.0.1:8080/production --reason \"$(git log -1 --format=%s)\""]
+    ) { (invocation, console) throws(Failure) in
+        let (file, server) = (InputFile(path: invocation.operands[0]), try ServerEnvironment(invocation.operands[1]))
+        let (data, releases, current) = try (file.contents(), invocation.releases(), server.document())
+        let previous = try InputFile(path: server.name).document(in: current.body)
+        let errors = Validation(data, at: Date(), releases: releases, previous: previous).problems.errors
+        guard errors.isEmpty else { throw .problems(errors, in: file) }
+        let answer = try server.send(
+            "PUT", "document", query: invocation.publishing.merging(["push": "true"]) { $1 },
+            ifMatch: invocation.has(.force) ? "*" : current.tag, body: data)
+        try console.report(server.accepted(answer), from: server, invocation)
+        return .success
+    }
+
+    static let rollback = Command(
+        name: "rollback", summary: "Publish an earlier revision's content again, as a new revision.",
+        operands: ["URL", "REVISION"], options: [.reason, .dryRun],
+        details: [aboutURL, "Kills made since then are lifted too. --dry-run shows that first."],
+        examples: ["wigwag rollback http://127.0.0.1:8080/production 12 --reason 'Crashes on launch'"]
+    ) { (invocation, console) throws(Failure) in
+        let body: FlagValue = ["revision": try invocation.count(invocation.operands[1]).attributeValue]
+        let server = try ServerEnvironment(invocation.operands[0])
+        let answer = try server.send(
+            "POST", "rollback", query: invocation.publishing, body: Data(body.description.utf8))
+        try console.report(server.accepted(answer), from: server, invocation)
+        return .success
+    }
+
+    static let history = Command(
+        name: "history", summary: "List an environment's revisions: who, when, why, and what changed.",
+        operands: ["URL"], options: [.limit, .json], details: [aboutURL],
+        examples: ["wigwag history http://127.0.0.1:8080/production --limit 5"]
+    ) { (invocation, console) throws(Failure) in
+        let (limit, server) = try (
+            invocation.count(invocation[.limit] ?? "20"), ServerEnvironment(invocation.operands[0])
+        )
+        var (revisions, hasMore) = ([FlagValue](), true)
+        while hasMore && revisions.count < limit {
+            let query = [
+                "limit": String(min(limit - revisions.count, 200)), "before": revisions.last?["revision"]?.description,
+            ]
+            let page = try server.accepted(server.send("GET", "revisions", query: query)).json
+            guard let found = page["revisions"]?.elements else { throw .notAServer(server) }
+            revisions += found
+            hasMore = page["more"] == true && !found.isEmpty
+        }
+        guard !invocation.has(.json) else {
+            console.print(json: FlagValue.array(revisions).description)
+            return .success
+        }
+        for revision in revisions {
+            let heading = ["revision", "time", "author", "reason"].compactMap { revision[$0]?.textOrDigits }
+            console.print(heading.filter { !$0.isEmpty }.joined(separator: "  "), colour: .yellow)
+            let omitted = revision["omitted"]?.wholeNumber ?? 0
+            let lines = revision.changeLines + (omitted > 0 ? ["and \(omitted) more"] : [])
+            for line in revision["action"] == "create" ? ["created"] : lines { console.print("    " + line) }
+        }
+        return .success
+    }
+}
+
+extension Invocation {
+    fileprivate var publishing: [String: String?] { ["reason": self[.reason], "dryRun": has(.dryRun) ? "true" : nil] }
+
+    fileprivate func count(_ text: String) throws(Failure) -> Int {
+        guard let number = Int(text), number > 0 else { throw misuse("`\(text)` is not a whole number from 1 up") }
+        return number
+    }
+}
+
+extension Failure {
+    fileprivate static func notAServer(_ server: ServerEnvironment) -> Failure {
+        .input("\(server.name): the answer is not from a Wigwag server")
+    }
+}
+
+extension FlagValue {
+    fileprivate var changeLines: [String] {
+        (self["changes"]?.elements ?? []).flatMap { change in
+            (change["sentences"]?.elements ?? []).map { "\(change["subject"]?.string ?? ""): \($0.string ?? "")" }
+        }
+    }
+}
+
+extension Console {
+    /// What the server made of a write.
+    fileprivate mutating func report(
+        _ answer: ServerEnvironment.Answer, from server: ServerEnvironment, _ invocation: Invocation
+    )
+        throws(Failure)
+    {
+        let outcome = answer.json
+        guard let revision = outcome["revision"]?.wholeNumber, let isChanged = outcome["changed"]?.bool else {
+            throw .notAServer(server)
+        }
+        for line in outcome.changeLines { print(line) }
+        let state = " \(invocation.has(.dryRun) ? "would be" : "is now") revision \(revision)"
+        print(server.name + (isChanged ? state : ": nothing to change"))
+        for warning in outcome["warnings"]?.elements ?? [] {
+            tell((["warning"] + ["flag", "message"].compactMap { warning[$0]?.string }).joined(separator: ": "))
+        }
+        for note in outcome["notes"]?.elements ?? [] { tell("note: \(note.string ?? "")") }
+    }
+}

@@ -1,0 +1,107 @@
+import Foundation
+import WigwagData
+import WigwagDomain
+
+#if canImport(FoundationNetworking)
+import FoundationNetworking
+#endif
+
+/// An environment of a Wigwag server, named like `https://flags.example.com/production`.
+struct ServerEnvironment {
+    struct Answer {
+        let status: Int
+        let tag: String?
+        let body: Data
+
+        var json: FlagValue { FlagValue(json: String(decoding: body, as: UTF8.self)) ?? .null }
+    }
+
+    private static let patience: TimeInterval = 120
+
+    let name: String
+    let environment: String
+    private let server: URL
+    private let token: String
+    private let policy: HTTPPolicy
+
+    static func isNamed(by text: String) -> Bool { text.prefixMatch(of: /(?i)https?:\/\//) != nil }
+
+    init(_ text: String) throws(Failure) {
+        // A URL with a password or a query is not echoed, since it may hold the token.
+        guard Self.isNamed(by: text), let url = URL(string: text), url.user == nil, url.query == nil,
+            url.fragment == nil,
+            url.pathComponents.count > 1, !url.pathComponents.contains("v1")
+        else {
+            throw .usage(
+                "a server's environment is named like http://127.0.0.1:8080/production, with the token in WIGWAG_TOKEN")
+        }
+        let variables = ProcessInfo.processInfo.environment
+        (name, environment, server) = (text, url.lastPathComponent, url.deletingLastPathComponent())
+        token = variables["WIGWAG_TOKEN", default: ""].trimmingCharacters(in: .whitespacesAndNewlines)
+        var policy = HTTPPolicy(allowsPlainHTTP: variables["WIGWAG_ALLOW_HTTP"] == "1")
+        // A write that was redirected would become a read, and look like a success.
+        (policy.followsRedirects, policy.plainHTTPChoice) = (false, "set WIGWAG_ALLOW_HTTP=1")
+        self.policy = policy
+        guard !token.isEmpty else { throw .input("\(name) needs a token: set WIGWAG_TOKEN") }
+    }
+
+    func document(revision: Int? = nil) throws(Failure) -> Answer {
+        try accepted(send("GET", "document", query: ["revision": revision.map(String.init)]))
+    }
+
+    func create() throws(Failure) {
+        _ = try accepted(
+            send("POST", nil, body: Data(FlagValue.object(["name": .string(environment)]).description.utf8)))
+    }
+
+    /// The answer, if it is a success. Otherwise the server's own words.
+    func accepted(_ answer: Answer) throws(Failure) -> Answer {
+        if (200..<300).contains(answer.status) { return answer }
+        throw .input(
+            "\(name): "
+                + (answer.json["message"]?.string ?? "the answer is \(answer.status), and not from a Wigwag server"))
+    }
+
+    /// `route` is below the environment's own. Nil is the list of environments.
+    func send(
+        _ method: String, _ route: String?, query: [String: String?] = [:], ifMatch: String? = nil, body: Data? = nil
+    )
+        throws(Failure) -> Answer
+    {
+        var url = server.appending(path: "api/v1/environments")
+        if let route { url = url.appending(component: environment).appending(component: route) }
+        var parts = URLComponents()
+        parts.queryItems = query.compactMap { name, value in value.map { URLQueryItem(name: name, value: $0) } }
+        // A server reads `+` as a space.
+        let encoded = parts.percentEncodedQuery?.replacing("+", with: "%2B") ?? ""
+        if !encoded.isEmpty { url = URL(string: url.absoluteString + "?" + encoded) ?? url }
+
+        var headers = ["Authorization": "Bearer \(token)", "Content-Type": "application/json"]
+        headers["If-Match"] = ifMatch
+        do {
+            var request = try policy.request(to: url, privateHeaders: headers)
+            (request.httpMethod, request.httpBody, request.timeoutInterval) = (method, body, Self.patience)
+            let (response, data) = try wait(for: request)
+            return Answer(status: response.statusCode, tag: response.value(forHTTPHeaderField: "ETag"), body: data)
+        } catch {
+            throw .input("\(name): \((error as? SyncFailure)?.message ?? error.anonymousDescription)")
+        }
+    }
+
+    private func wait(for request: URLRequest) throws -> (HTTPURLResponse, Data) {
+        let late = SyncFailure(.timedOut, "there was no answer within \(Int(Self.patience)) seconds")
+        let result = Locked<Result<(HTTPURLResponse, Data), any Error>>(.failure(late))
+        let done = DispatchSemaphore(value: 0)
+        Task { [policy] in
+            do {
+                let answer = try await HTTPTransport.shared.send(request, policy: policy, privateHeaders: [])
+                result.withLock { $0 = .success(answer) }
+            } catch {
+                result.withLock { $0 = .failure(error) }
+            }
+            done.signal()
+        }
+        _ = done.wait(timeout: .now() + Self.patience)
+        return try result.withLock { $0 }.get()
+    }
+}
