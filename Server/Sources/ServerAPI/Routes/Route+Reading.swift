@@ -1,0 +1,107 @@
+import Foundation
+import ServerCore
+import ServerHTTP
+@_spi(Server) import WigwagAuthoring
+import WigwagDomain
+
+/// What a viewer can see. Only past revisions need the database.
+extension Route {
+    static let environment = "/api/v1/environments/{env}"
+
+    static let reading = [
+        viewing("/api/v1/session", session),
+        viewing("/api/v1/environments") { .json(["environments": .array($0.releases.map(\.summary))]) },
+        Route(
+            method: "GET", pattern: "/api/v1/stream", role: .viewer,
+            handler: .quick { try $0.api.served.subscribe($0.token, to: nil) }),
+        viewing(environment + "/document", parameters: ["revision"], document),
+        viewing(environment + "/flags", flags),
+        viewing(environment + "/revisions", parameters: ["before", "limit"], revisions),
+        viewing(environment + "/diff", parameters: ["from", "to"], diff),
+        Route(method: "POST", pattern: environment + "/evaluate", role: .viewer, handler: .slow(explain)),
+    ]
+
+    private static func viewing(
+        _ pattern: String, parameters: [String] = [], _ handle: @escaping @Sendable (Call) async throws -> Response
+    ) -> Route {
+        Route(method: "GET", pattern: pattern, role: .viewer, parameters: parameters, handler: .slow(handle))
+    }
+
+    private static func session(_ call: Call) throws -> Response {
+        let token = try call.token
+        return .json([
+            "name": .string(token.name), "role": .string(token.role.rawValue),
+            "environments": call.releases.map(\.head.environment).attributeValue,
+            "limited": .bool(token.environments != nil), "signed": .bool(call.releases.contains(where: \.isSigned)),
+        ])
+    }
+
+    private static func document(_ call: Call) async throws -> Response {
+        let release = try call.release
+        if let revision = try call.number("revision"), revision != release.head.number {
+            let data = try await call.api.archive.document(of: call["env"], revision: revision)
+            return Response(200, headers: Headers.json, body: data)
+        }
+        guard !call.holds(release.tag) else { return Response(304, headers: ["ETag": release.tag]) }
+        return Response(200, headers: Headers.json + ["ETag": release.tag], body: release.document.data)
+    }
+
+    private static func flags(_ call: Call) throws -> Response {
+        let release = try call.release
+        let body: FlagValue = [
+            "revision": .int(release.head.number), "flags": .array(release.document.summaries),
+            "problems": .array(release.document.problems(at: Date())),
+        ]
+        return .json(body, headers: ["ETag": release.tag])
+    }
+
+    private static func revisions(_ call: Call) async throws -> Response {
+        let limit = Int(try call.number("limit", in: 1...200) ?? 50)
+        let found = try await call.api.archive.revisions(
+            of: call["env"], before: call.number("before") ?? .max, limit: limit + 1)
+        let revisions = found.prefix(limit).map { revision -> FlagValue in
+            [
+                "revision": .int(revision.number), "author": .string(revision.author),
+                "time": revision.time.attributeValue, "reason": .string(revision.reason),
+                "action": .string(revision.action), "changes": .array(revision.changes),
+                "omitted": revision.omittedChanges.attributeValue,
+            ]
+        }
+        return .json(["revisions": .array(revisions), "more": .bool(found.count > limit)])
+    }
+
+    private static func diff(_ call: Call) async throws -> Response {
+        let release = try call.release
+        guard let from = try call.number("from") else {
+            throw Refusal(.badRequest, "the query needs `from`, a revision")
+        }
+        let to = try call.number("to") ?? release.head.number
+        let (old, new) = try await (call.document(of: release, at: from), call.document(of: release, at: to))
+        return .json(["from": .int(from), "to": .int(to), "changes": .array(new.changes(since: old))])
+    }
+
+    private static func explain(_ call: Call) throws -> Response {
+        let (release, fields) = try (call.release, Fields(call.body, known: ["context", "key", "at"]))
+        let flags = try release.document.explanation(
+            of: fields.text("key"), for: FlagContext(attributes: fields.object("context") ?? [:]),
+            at: fields.text("at"),
+            now: Date())
+        return .json(["revision": .int(release.head.number), "flags": flags])
+    }
+}
+
+extension Call {
+    func document(of release: Release, at revision: Int64) async throws -> HostedDocument {
+        guard revision != release.head.number else { return release.document }
+        return try HostedDocument(await api.archive.document(of: release.head.environment, revision: revision))
+    }
+}
+
+extension Release {
+    var summary: FlagValue {
+        [
+            "name": .string(head.environment), "revision": .int(head.number),
+            "flags": document.flagCount.attributeValue, "updatedAt": head.time.attributeValue,
+        ]
+    }
+}

@@ -1,0 +1,107 @@
+import Foundation
+import ServerCore
+import ServerHTTP
+import WigwagDomain
+
+/// A request that has found its route and shown its token.
+struct Call: Sendable {
+    let api: API
+    /// The state that the request is answered from.
+    let served: Served
+    let presented: Token?
+    private let values: [String: String]
+    let query: [String: String]
+    let ifMatch: String?
+    let ifNoneMatch: String?
+    let acceptsGzip: Bool
+    let connections: Int
+    var body = Data()
+
+    init(_ head: RequestHead, by token: Token?, for route: Route, values: [String: Substring], api: API, served: Served)
+        throws
+    {
+        (self.api, self.served, presented) = (api, served, token)
+        self.values = try values.mapValues(Self.decoded)
+        query = try Self.query(of: head, allowing: route.parameters)
+        ifMatch = route.method == "GET" ? nil : head["If-Match"]
+        connections = head.connections
+        ifNoneMatch = head["If-None-Match"]
+        acceptsGzip = head["Accept-Encoding"].map(HeaderList.acceptsGzip) ?? false
+        if let environment = self.values["env"] { _ = try release(environment) }
+    }
+
+    private static func query(of head: RequestHead, allowing names: [String]?) throws -> [String: String] {
+        try head.query.reduce(into: [:]) { query, item in
+            let name = try decoded(item.name)
+            if let names, !names.contains(name) {
+                let known = names.isEmpty ? "none" : names.map { "`\($0)`" }.joined(separator: ", ")
+                throw Refusal(.badRequest, "unknown query parameter `\(name)`; this route takes \(known)")
+            }
+            guard query.updateValue(try decoded(item.value), forKey: name) == nil else {
+                throw Refusal(.badRequest, "the query parameter `\(name)` is given twice")
+            }
+        }
+    }
+
+    private static func decoded(_ text: some StringProtocol) throws -> String {
+        guard let decoded = text.removingPercentEncoding else {
+            throw Refusal(.badRequest, "the URL is not percent-encoded UTF-8; write `%` as `%25`")
+        }
+        return decoded
+    }
+
+    /// A value in the route's pattern.
+    subscript(name: String) -> String { values[name] ?? "" }
+
+    var token: Token {
+        get throws {
+            guard let presented else { throw Refusal.unknownToken }
+            return presented
+        }
+    }
+
+    /// Those that the token reaches.
+    var releases: [Release] { served.published.releases.filter { presented?.reaches($0.head.environment) == true } }
+
+    /// The environment that the path names, else the query, else the token's only one.
+    var release: Release {
+        get throws {
+            let sole = presented?.environments?.count == 1 ? presented?.environments?.first : nil
+            guard let name = values["env"] ?? query["environment"] ?? sole else {
+                throw Refusal(
+                    .badRequest, "this token is for several environments: use a client token, or add ?environment=NAME")
+            }
+            return try release(name)
+        }
+    }
+
+    func release(_ environment: String) throws -> Release {
+        guard try token.reaches(environment) else {
+            throw Refusal(.forbidden, "the token is not for the environment `\(environment)`")
+        }
+        return try served.published.release(environment)
+    }
+
+    func number(_ name: String, in range: ClosedRange<Int64> = 1...Int64.max) throws -> Int64? {
+        try query[name].map { text in
+            guard let number = Int64(text), range.contains(number) else {
+                let most = range.upperBound == .max ? "up" : "to \(range.upperBound)"
+                throw Refusal(.badRequest, "`\(name)` must be a whole number from \(range.lowerBound) \(most)")
+            }
+            return number
+        }
+    }
+
+    func isOn(_ name: String) throws -> Bool {
+        guard let isOn = Bool(query[name] ?? "false") else {
+            throw Refusal(.badRequest, "`\(name)` must be true or false")
+        }
+        return isOn
+    }
+
+    /// Whether the caller holds the response with this entity tag.
+    func holds(_ tag: String) -> Bool {
+        guard let ifNoneMatch else { return false }
+        return ifNoneMatch == tag || ifNoneMatch == "*" || HeaderList.tags(ifNoneMatch).contains(tag)
+    }
+}

@@ -1,0 +1,56 @@
+import Foundation
+import ServerCore
+@_spi(Server) import WigwagAuthoring
+import WigwagDomain
+
+/// The members of a JSON body. One that is `null` counts as absent.
+struct Fields {
+    private let members: [String: FlagValue]
+
+    /// Any member outside `known` is refused: a misspelt `environments` would make a token for all. Nil allows any.
+    init(_ body: Data, known: [String]?) throws {
+        guard case .object(let members) = try FlagValue(sent: body) else {
+            throw Refusal(.badRequest, "the body is not a JSON object")
+        }
+        if let known, let unknown = members.keys.sorted().first(where: { !known.contains($0) }) {
+            let names = known.map { "`\($0)`" }.joined(separator: ", ")
+            throw Refusal(
+                .badRequest, "the body has an unknown member `\(unknown)`; it takes \(known.isEmpty ? "none" : names)")
+        }
+        self.members = members.filter { $0.value != .null }
+    }
+
+    func text(_ name: String) throws -> String? {
+        try member(name, as: "text", Self.text)
+    }
+
+    func texts(_ name: String) throws -> [String]? {
+        try member(name, as: "a list of texts") { value in
+            guard case .array(let items) = value, case let texts = items.compactMap(Self.text) else { return nil }
+            return texts.count == items.count ? texts : nil
+        }
+    }
+
+    func number(_ name: String) throws -> Int64? {
+        try member(name, as: "a whole number") { if case .int(let number) = $0 { number } else { nil } }
+    }
+
+    func object(_ name: String) throws -> [String: FlagValue]? {
+        try member(name, as: "an object") { if case .object(let members) = $0 { members } else { nil } }
+    }
+
+    /// For example `required("name", Fields.text)`.
+    func required<Value>(_ name: String, _ read: (Fields) -> (String) throws -> Value?) throws -> Value {
+        guard let value = try read(self)(name) else { throw Refusal(.badRequest, "the body needs `\(name)`") }
+        return value
+    }
+
+    private static func text(in value: FlagValue) -> String? { if case .string(let text) = value { text } else { nil } }
+
+    private func member<Value>(_ name: String, as kind: String, _ read: (FlagValue) -> Value?) throws -> Value? {
+        try members[name].map { member in
+            guard let value = read(member) else { throw Refusal(.badRequest, "`\(name)` must be \(kind)") }
+            return value
+        }
+    }
+}

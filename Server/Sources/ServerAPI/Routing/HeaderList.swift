@@ -1,0 +1,33 @@
+import Foundation
+import ServerHTTP
+
+extension RequestHead {
+    var secret: String? { self["Authorization"].flatMap(HeaderList.bearer) ?? self["X-API-Key"] }
+}
+
+/// The little that routes read in headers. These run on every request, so they work on bytes.
+enum HeaderList {
+    static func bearer(_ authorization: String) -> String? {
+        let words = authorization.utf8.split(separator: UInt8(ascii: " "))
+        guard words.count == 2, words[0].elementsEqual("bearer".utf8, by: { $0 | 0x20 == $1 }) else { return nil }
+        return String(words[1])
+    }
+
+    /// A proxy that compresses makes a tag weak, and it still names the same document.
+    static func tags(_ header: String) -> [String] {
+        items(header).map { $0.hasPrefix("W/") ? String($0.dropFirst(2)) : $0 }
+    }
+
+    static func acceptsGzip(_ header: String) -> Bool {
+        items(header).contains { item in
+            let item = item.lowercased()
+            return item == "gzip" || item.hasPrefix("gzip;q=") && Double(item.dropFirst(7)) != 0
+        }
+    }
+
+    private static func items(_ header: String) -> [String] {
+        header.utf8.split(separator: UInt8(ascii: ",")).map {
+            String(decoding: $0.filter { $0 > UInt8(ascii: " ") }, as: UTF8.self)
+        }
+    }
+}

@@ -1,0 +1,73 @@
+import Foundation
+import ServerCore
+import ServerHTTP
+import WigwagDomain
+
+enum Headers {
+    static let json = [
+        "Content-Type": "application/json", "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff",
+    ]
+    /// Tokens are sent by hand and never as cookies, so another origin gains nothing that it doesn't hold.
+    static let anyOrigin = ["Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "ETag, Retry-After"]
+    static let preflight =
+        anyOrigin + [
+            "Access-Control-Allow-Methods": "GET, POST", "Access-Control-Max-Age": "7200",
+            "Access-Control-Allow-Headers": "Authorization, Content-Type, If-None-Match, Last-Event-ID, X-API-Key, *",
+        ]
+    /// A cache may keep it, for that token, but must ask each time: a stale copy would hide a kill.
+    static let revalidated = ["Cache-Control": "no-cache", "Vary": "Accept-Encoding, Authorization, X-API-Key"]
+}
+
+func + (left: [String: String], right: [String: String]) -> [String: String] { left.merging(right) { $1 } }
+
+extension Response {
+    static func json(_ value: FlagValue, status: Int = 200, headers: [String: String] = [:]) -> Response {
+        Response(status, headers: Headers.json + headers, body: Data(value.description.utf8))
+    }
+
+    /// An answer for an app, tagged by its content, since that depends on the context as well as on the document.
+    static func tagged(json text: String, for call: Call) -> Response {
+        let body = Data(text.utf8)
+        let tag = Digest.tag(of: body)
+        let headers = Headers.anyOrigin + Headers.revalidated + ["ETag": tag]
+        guard !call.holds(tag) else { return Response(304, headers: headers) }
+        guard call.acceptsGzip, body.count > 1024, let zipped = body.gzipped else {
+            return Response(200, headers: Headers.json + headers, body: body)
+        }
+        return Response(200, headers: Headers.json + headers + ["Content-Encoding": "gzip"], body: zipped)
+    }
+
+    static func refusing(_ refusal: Refusal, adding extra: [String: FlagValue] = [:], headers: [String: String] = [:])
+        -> Response
+    {
+        var members = extra
+        members["error"] = .string(refusal.kind.rawValue)
+        members["message"] = .string(refusal.message)
+        if refusal.kind == .invalid { members["problems"] = .array(refusal.problems) }
+        var headers = headers
+        if refusal.status == 401 { headers["WWW-Authenticate"] = "Bearer" }
+        if refusal.status == 503 { headers["Retry-After"] = "2" }
+        return .json(.object(members), status: refusal.status, headers: headers)
+    }
+}
+
+extension Refusal {
+    var status: Int {
+        switch kind {
+        case .badRequest: 400
+        case .unauthorized: 401
+        case .forbidden: 403
+        case .notFound: 404
+        case .methodNotAllowed: 405
+        case .conflict: 409
+        case .stale: 412
+        case .tooLarge: 413
+        case .unsupportedEncoding: 415
+        case .invalid: 422
+        case .preconditionRequired: 428
+        case .headersTooLarge: 431
+        case .internalError: 500
+        case .busy, .databaseUnavailable, .shuttingDown: 503
+        }
+    }
+}

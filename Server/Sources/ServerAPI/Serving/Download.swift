@@ -1,0 +1,30 @@
+import Foundation
+import ServerCore
+import ServerHTTP
+import WigwagDomain
+
+/// Every answer about one release that apps can get, made once.
+final class Download: Sendable {
+    let release: Release
+    let plain: Response
+    let zipped: Response
+    let notModified: Response
+    /// The server-sent event that announces it.
+    let event: [UInt8]
+
+    init(_ release: Release) {
+        let headers = Headers.anyOrigin + Headers.revalidated + ["ETag": release.downloadTag]
+        let whole = Headers.json + headers + (release.isSigned ? ["Content-Type": "application/jose"] : [:])
+        let announcement: FlagValue = [
+            "environment": .string(release.head.environment), "revision": .int(release.head.number),
+            "etag": .string(release.downloadTag),
+        ]
+        self.release = release
+        plain = Response(200, headers: whole, body: release.download)
+        zipped =
+            release.download.gzipped.map { Response(200, headers: whole + ["Content-Encoding": "gzip"], body: $0) }
+            ?? plain
+        notModified = Response(304, headers: headers)
+        event = Array("id: \(release.head.number)\nevent: revision\ndata: \(announcement)\n\n".utf8)
+    }
+}

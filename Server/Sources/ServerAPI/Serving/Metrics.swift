@@ -1,0 +1,44 @@
+import ServerCore
+import Synchronization
+@_spi(Server) import WigwagAuthoring
+
+/// Counts of answers, and the Prometheus text that reports them.
+final class Metrics: Sendable {
+    private struct Key: Hashable {
+        /// Its position in the router, or nil for a path that has none.
+        let route: Int?
+        let status: Int
+    }
+
+    private let counts = Mutex<[Key: Int]>([:])
+
+    func count(route: Int?, status: Int) {
+        counts.withLock { $0[Key(route: route, status: status), default: 0] += 1 }
+    }
+
+    /// Labels are route patterns and environments' names, neither of which needs escaping.
+    func text(for call: Call) -> String {
+        func metric(_ name: String, _ type: String, _ help: String, _ samples: [(labels: String, value: Int)]) -> String
+        {
+            "# HELP wigwag_\(name) \(help)\n# TYPE wigwag_\(name) \(type)\n"
+                + samples.map { "wigwag_\(name)\($0) \($1)\n" }.sorted().joined()
+        }
+        func byEnvironment(_ value: (Release) -> Int) -> [(String, Int)] {
+            call.releases.map { ("{environment=\"\($0.head.environment)\"}", value($0)) }
+        }
+        let requests = counts.withLock { $0 }.map { key, count in
+            let route = key.route.map { call.api.router.routes[$0] }.map { "\($0.method) \($0.pattern)" }
+            return ("{route=\"\(route ?? "other")\",status=\"\(key.status)\"}", count)
+        }
+        return [
+            metric("requests_total", "counter", "Requests answered.", requests),
+            metric("connections", "gauge", "Open connections, streams included.", [("", call.connections)]),
+            metric("streams", "gauge", "Open streams.", [("", call.api.served.streamCount)]),
+            metric(
+                "database_up", "gauge", "1 if the database answers.", [("", call.served.published.isDatabaseUp ? 1 : 0)]
+            ),
+            metric("revision", "gauge", "The revision that is served.", byEnvironment { Int($0.head.number) }),
+            metric("flags", "gauge", "The flags in that revision.", byEnvironment(\.document.flagCount)),
+        ].joined()
+    }
+}

@@ -1,0 +1,105 @@
+import Foundation
+import ServerCore
+import ServerHTTP
+import Synchronization
+
+/// What is served at one moment.
+final class Served: Sendable {
+    let published: Published
+    /// By environment.
+    let downloads: [String: Download]
+    let isClosing: Bool
+
+    init(_ published: Published, downloads: [String: Download], isClosing: Bool) {
+        self.published = published
+        self.downloads = downloads
+        self.isClosing = isClosing
+    }
+}
+
+/// The current state and the open streams, under one lock, so that no stream misses a revision or outlives its token.
+package final class ServedState: Sendable {
+    static let closing = Refusal(.shuttingDown, "the server is shutting down")
+
+    private struct Subscriber {
+        let stream: EventStream
+        let token: Token
+        /// Nil for all that the token reaches.
+        let environment: String?
+
+        func follows(_ name: String) -> Bool { environment.map { $0 == name } ?? token.reaches(name) }
+    }
+
+    private struct State {
+        var served = Served(Published(), downloads: [:], isClosing: false)
+        var subscribers: [ObjectIdentifier: Subscriber] = [:]
+    }
+
+    private let state = Mutex(State())
+    private let mostStreams: Int
+
+    package init(mostStreams: Int) {
+        self.mostStreams = mostStreams
+    }
+
+    var current: Served { state.withLock { $0.served } }
+    var streamCount: Int { state.withLock { $0.subscribers.count } }
+
+    package func accepts(_ secret: String) -> Bool { current.published.tokens[Digest.of(secret)] != nil }
+
+    /// Calls must not overlap.
+    package func serve(_ published: Published) {
+        let held = current.downloads
+        let new = published.releases.filter { held[$0.head.environment]?.release !== $0 }.map(Download.init)
+        var downloads = held.filter { (try? published.release($0.key)) != nil }
+        for download in new { downloads[download.release.head.environment] = download }
+        state.withLock { state in
+            state.served = Served(published, downloads: downloads, isClosing: state.served.isClosing)
+            for subscriber in state.subscribers.values {
+                if published.tokens[subscriber.token.digest] == nil { subscriber.stream.end() }
+                for download in new where subscriber.follows(download.release.head.environment) {
+                    subscriber.stream.send(download.event)
+                }
+            }
+        }
+    }
+
+    /// A stream that starts with the current revisions.
+    func subscribe(_ token: Token, to environment: String?) throws -> Reply {
+        let stream = EventStream { stream in
+            _ = self.state.withLock { $0.subscribers.removeValue(forKey: ObjectIdentifier(stream)) }
+        }
+        let subscriber = Subscriber(stream: stream, token: token, environment: environment)
+        try state.withLock { state in
+            guard !state.served.isClosing else { throw Self.closing }
+            guard state.served.published.tokens[token.digest] != nil else { throw Refusal.unknownToken }
+            guard state.subscribers.count < mostStreams else {
+                throw Refusal(.busy, "the server has as many streams as it takes; poll /v1/flags instead")
+            }
+            state.subscribers[ObjectIdentifier(stream)] = subscriber
+            for case let name in state.served.published.releases.map(\.head.environment) where subscriber.follows(name)
+            {
+                stream.send(state.served.downloads[name]?.event ?? [])
+            }
+        }
+        // The last tells nginx not to hold events back.
+        let headers = [
+            "Content-Type": "text/event-stream", "Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no",
+        ]
+        return .stream(stream, headers: headers + (environment == nil ? [:] : Headers.anyOrigin))
+    }
+
+    /// Keeps proxies from closing streams, lets clients notice a dead one, and shows which clients have left.
+    package func sendHeartbeats() {
+        let heartbeat = Array(": heartbeat\n\n".utf8)
+        for subscriber in state.withLock({ $0.subscribers.values }) { subscriber.stream.send(heartbeat) }
+    }
+
+    /// Ends every stream, and refuses new streams and slow work.
+    package func close() {
+        state.withLock { state in
+            state.served = Served(state.served.published, downloads: state.served.downloads, isClosing: true)
+            for subscriber in state.subscribers.values { subscriber.stream.end() }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+import CDigest
+import Foundation
+
+/// SHA-256 and random bytes from libcrypto, in hexadecimal.
+package enum Digest {
+    package static func of(_ text: String) -> String {
+        var text = text
+        return text.withUTF8 { of(UnsafeRawBufferPointer($0)) }
+    }
+
+    package static func of(_ data: Data) -> String { data.withUnsafeBytes(of) }
+
+    /// A quoted HTTP entity tag for some bytes.
+    package static func tag(of data: Data) -> String { "\"\(of(data).prefix(24))\"" }
+
+    static func random() throws -> String {
+        var bytes = [UInt8](repeating: 0, count: 24)
+        guard RAND_bytes(&bytes, Int32(bytes.count)) == 1 else {
+            throw Refusal(.internalError, "the system has no randomness to give")
+        }
+        return hexadecimal(bytes)
+    }
+
+    private static func of(_ bytes: UnsafeRawBufferPointer) -> String {
+        var digest = [UInt8](repeating: 0, count: Int(SHA256_DIGEST_LENGTH))
+        let result = SHA256(bytes.baseAddress?.assumingMemoryBound(to: UInt8.self), bytes.count, &digest)
+        precondition(result != nil, "libcrypto has no SHA-256. Check the system's OpenSSL configuration.")
+        return hexadecimal(digest)
+    }
+
+    private static func hexadecimal(_ bytes: [UInt8]) -> String {
+        String(unsafeUninitializedCapacity: bytes.count * 2) { text in
+            for index in 0..<bytes.count * 2 {
+                let digit = index.isMultiple(of: 2) ? bytes[index / 2] >> 4 : bytes[index / 2] & 15
+                text[index] = digit + (digit < 10 ? UInt8(ascii: "0") : UInt8(ascii: "a") - 10)
+            }
+            return bytes.count * 2
+        }
+    }
+}

@@ -1,0 +1,40 @@
+import Foundation
+import Synchronization
+import WigwagDomain
+
+/// One JSON object to a line, on standard error. A reader that is stuck loses lines, and never stops the server.
+package final class Log: Sendable {
+    package enum Level: String, Sendable {
+        case info, warning, error
+    }
+
+    private static let mostWaiting = 10_000
+
+    private let queue = DispatchQueue(label: "wigwag.log")
+    private let waiting = Atomic(0)
+
+    package init() {}
+
+    /// Never pass a token, a context or a raw URL.
+    package func write(_ level: Level, _ event: String, _ details: [String: FlagValue] = [:]) {
+        guard waiting.load(ordering: .relaxed) < Self.mostWaiting else { return }
+        waiting.add(1, ordering: .relaxed)
+        let time = Date()
+        queue.async {
+            let common: [String: FlagValue] = [
+                "time": .string(time.formatted(Date.ISO8601FormatStyle(includingFractionalSeconds: true))),
+                "level": .string(level.rawValue), "event": .string(event),
+            ]
+            let line = FlagValue.object(details.merging(common) { $1 }).description + "\n"
+            try? FileHandle.standardError.write(contentsOf: Data(line.utf8))
+            self.waiting.subtract(1, ordering: .relaxed)
+        }
+    }
+
+    /// Waits, briefly, for the lines so far.
+    package func flush() {
+        let done = DispatchSemaphore(value: 0)
+        queue.async { done.signal() }
+        _ = done.wait(timeout: .now() + 1)
+    }
+}

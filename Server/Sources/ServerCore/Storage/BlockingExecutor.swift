@@ -1,0 +1,10 @@
+import Dispatch
+
+/// Lets an actor wait for the database without holding one of the few threads that all tasks share.
+final class BlockingExecutor: SerialExecutor {
+    private let queue = DispatchQueue(label: "wigwag.database")
+
+    func enqueue(_ job: UnownedJob) {
+        queue.async { job.runSynchronously(on: self.asUnownedSerialExecutor()) }
+    }
+}

@@ -1,0 +1,62 @@
+import Foundation
+import WigwagDomain
+
+/// Who made a revision, when, why, and what it changed.
+package struct Revision: Sendable {
+    package let environment: String
+    package let number: Int64
+    package let author: String
+    package let time: Date
+    package let reason: String
+    package let action: String
+    /// The first of them, in words.
+    package let changes: [FlagValue]
+    package let omittedChanges: Int
+
+    package init(
+        environment: String, number: Int64, author: String, time: Date, reason: String, action: String,
+        changes: [FlagValue], omittedChanges: Int
+    ) {
+        (self.environment, self.number, self.author, self.time) = (environment, number, author, time)
+        (self.reason, self.action, self.changes, self.omittedChanges) = (reason, action, changes, omittedChanges)
+    }
+}
+
+/// An environment's latest revision, without its document.
+package struct Head: Sendable {
+    package let environment: String
+    package let number: Int64
+    /// Of the document. A restored database repeats numbers, and never this.
+    package let digest: String
+    package let time: Date
+
+    package init(environment: String, number: Int64, digest: String, time: Date) {
+        (self.environment, self.number, self.digest, self.time) = (environment, number, digest, time)
+    }
+}
+
+/// One connection to the database. Every call blocks, and throws a `Refusal` if the database can't be used.
+package protocol Store {
+    /// Runs `work` while no other connection writes. All of it is on disk when this returns, or none of it.
+    func writing<Value>(_ work: () throws -> Value) throws -> Value
+
+    /// By the database's clock, which is the one that all instances share.
+    func now() throws -> Date
+
+    /// In order of creation.
+    func heads() throws -> [Head]
+    func document(of environment: String, revision: Int64) throws -> Data?
+    /// Newest first.
+    func revisions(of environment: String, before: Int64, limit: Int) throws -> [Revision]
+    /// Revision 1 creates its environment.
+    func append(_ revision: Revision, document: Data) throws
+
+    /// The keys that were killed other than by a push, and that no push has carried since.
+    func serverKills(in environment: String) throws -> Set<String>
+    func setServerKills(_ keys: Set<String>, in environment: String) throws
+
+    /// Those that aren't revoked.
+    func tokens() throws -> [Token]
+    func add(_ token: Token) throws
+    func revoke(_ token: Token, at time: Date, by author: String) throws
+}

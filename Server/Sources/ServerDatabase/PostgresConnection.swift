@@ -1,0 +1,152 @@
+import CPostgres
+import Foundation
+import ServerCore
+
+/// Connects when it is used, and again after a failure.
+final class PostgresConnection: SQLConnection {
+    private static let channel = "wigwag"
+    /// Any number that other users of the database are unlikely to lock: "wigwag" in ASCII.
+    private static let writersLock = 0x7769_6777_6167
+    /// A server that is frozen, or a network that drops everything, would otherwise be waited for without end.
+    private static let patience: Int32 = 15_000
+
+    let clock = "FLOOR(EXTRACT(EPOCH FROM clock_timestamp()))::BIGINT"
+    private let url: String
+    private var connection: OpaquePointer?
+
+    init(_ url: String) throws {
+        // libpq's own message would quote the URL, password and all.
+        guard let options = PQconninfoParse(url, nil) else {
+            throw Refusal.database(
+                "its URL is not like postgres://user:password@host/name, with any password percent-encoded")
+        }
+        PQconninfoFree(options)
+        self.url = url
+    }
+
+    deinit {
+        disconnect()
+    }
+
+    @discardableResult
+    func query(_ sql: String, _ parameters: [String?]) throws -> [Row] {
+        if connection != nil {
+            let isIdle = PQtransactionStatus(connection) == PQTRANS_IDLE
+            do {
+                return try send(sql, parameters)
+            } catch  where isIdle && connection == nil {
+                // It had died unnoticed. Outside a transaction nothing is written, so asking again is safe.
+            }
+        }
+        try connect()
+        return try send(sql, parameters)
+    }
+
+    func rollBack() {
+        if connection != nil { _ = try? send("ROLLBACK", []) }
+    }
+
+    func beginWriting() throws {
+        // Each statement must see what the writer before it committed.
+        try query("BEGIN ISOLATION LEVEL READ COMMITTED", [])
+        // An instance that freezes must not keep the lock, and a kill, from the others.
+        try query("SET LOCAL idle_in_transaction_session_timeout = '60s'", [])
+        try query("SELECT pg_advisory_xact_lock(\(Self.writersLock))", [])
+    }
+
+    func settle() {}
+
+    func announce() throws {
+        try query("NOTIFY \(Self.channel)", [])
+    }
+
+    /// Calls `changed` once it listens, and after each announcement. It throws when the connection is lost.
+    func listen(_ changed: () -> Void) throws {
+        try query("LISTEN \(Self.channel)", [])
+        changed()
+        while true {
+            // A question now and then shows up a connection that has died in silence.
+            if !wait(for: POLLIN) { try send("SELECT 1", []) }
+            guard PQconsumeInput(connection) == 1 else { throw lost() }
+            while let notification = PQnotifies(connection) {
+                PQfreemem(notification)
+                changed()
+            }
+        }
+    }
+
+    private func connect() throws {
+        // The URL overrides what comes before it.
+        let settings: KeyValuePairs = [
+            "connect_timeout": "5", "fallback_application_name": "wigwag-server", "dbname": url,
+            "client_encoding": "UTF8",
+        ]
+        connection = withCStrings(settings.map(\.key) + [nil]) { names in
+            withCStrings(settings.map(\.value) + [nil]) { PQconnectdbParams(names, $0, 1) }
+        }
+        guard PQstatus(connection) == CONNECTION_OK, PQsetnonblocking(connection, 1) == 0 else { throw lost() }
+        PQsetNoticeProcessor(connection, { _, _ in }, nil)
+    }
+
+    @discardableResult
+    private func send(_ sql: String, _ parameters: [String?]) throws -> [Row] {
+        let sent = withCStrings(parameters) {
+            PQsendQueryParams(connection, sql, Int32(parameters.count), nil, $0, nil, nil, 0)
+        }
+        guard sent == 1 else { throw lost() }
+        while case let unsent = PQflush(connection), unsent != 0 {
+            guard unsent == 1 else { throw lost() }
+            try receive(whenReadyFor: POLLIN | POLLOUT)
+        }
+        var outcome = Result<[Row], Refusal>.success([])
+        while true {
+            while PQisBusy(connection) == 1 { try receive(whenReadyFor: POLLIN) }
+            guard let result = PQgetResult(connection) else { break }
+            defer { PQclear(result) }
+            outcome = Self.rows(of: result)
+        }
+        guard PQstatus(connection) == CONNECTION_OK else { throw lost() }
+        return try outcome.get()
+    }
+
+    private static func rows(of result: OpaquePointer) -> Result<[Row], Refusal> {
+        guard [PGRES_COMMAND_OK, PGRES_TUPLES_OK].contains(PQresultStatus(result)) else {
+            // The primary message alone, since the details quote rows.
+            let message = PQresultErrorField(result, Int32(UInt8(ascii: "M"))).map { String(cString: $0) }
+            return .failure(.database(message ?? "a statement failed"))
+        }
+        return .success(
+            (0..<PQntuples(result)).map { row in
+                Row(
+                    columns: (0..<PQnfields(result)).map {
+                        PQgetisnull(result, row, $0) == 1 ? nil : String(cString: PQgetvalue(result, row, $0))
+                    })
+            })
+    }
+
+    private func receive(whenReadyFor events: Int32) throws {
+        guard wait(for: events) else { throw lost("it does not answer") }
+        guard PQconsumeInput(connection) == 1 else { throw lost() }
+    }
+
+    private func wait(for events: Int32) -> Bool {
+        var watched = pollfd(fd: PQsocket(connection), events: Int16(events), revents: 0)
+        return poll(&watched, 1, Self.patience) != 0
+    }
+
+    private func lost(_ cause: String? = nil) -> Refusal {
+        defer { disconnect() }
+        return .database(cause ?? String(String(cString: PQerrorMessage(connection)).prefix { !$0.isNewline }))
+    }
+
+    private func disconnect() {
+        PQfinish(connection)
+        connection = nil
+    }
+
+    private func withCStrings<Value>(_ texts: [String?], _ body: ([UnsafePointer<CChar>?]) -> Value) -> Value {
+        let copies = texts.map { $0.flatMap { strdup($0) } }
+        defer { for copy in copies { free(copy) } }
+        return body(copies.map { UnsafePointer($0) })
+    }
+}

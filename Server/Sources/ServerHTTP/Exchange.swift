@@ -1,0 +1,68 @@
+import CMicroHTTPD
+import Foundation
+import Synchronization
+
+/// One request, across the calls that libmicrohttpd makes for it: the head, each piece of the body, and the end.
+final class Exchange {
+    /// A body that isn't wanted is still read up to this size, which keeps the connection usable.
+    private static let mostSkipped = 64 * 1024
+    /// libmicrohttpd can't answer in the middle of a chunked body, so this much more is read to get to its end.
+    private static let mostOverflow = 32 * 1024 * 1024
+
+    private final class Pending: Sendable {
+        let response = Mutex<Response?>(nil)
+    }
+
+    private let decision: Decision
+    private var body = Data()
+    private var size = 0
+    private var pending: Pending?
+    /// Whether the client may still be sending.
+    private(set) var isCutShort = false
+
+    init(_ decision: Decision) {
+        self.decision = decision
+    }
+
+    /// An answer at this point closes the connection, so it is given only to avoid reading a large body.
+    func begin(_ head: RequestHead) -> MHD_Result {
+        guard case .refuse(let response) = decision, head.isOverLimit || head.declaredLength > Self.mostSkipped else {
+            return .YES
+        }
+        isCutShort = head.declaredLength > 0
+        return response.send(on: head.connection)
+    }
+
+    func receive(_ bytes: UnsafeRawBufferPointer) -> MHD_Result {
+        size += bytes.count
+        guard case .read(let limit, _) = decision else { return size <= Self.mostOverflow ? .YES : .NO }
+        if size <= limit { body.append(contentsOf: bytes) } else { body = Data() }
+        return size <= limit + Self.mostOverflow ? .YES : .NO
+    }
+
+    func finish(on connection: OpaquePointer) -> MHD_Result {
+        if let pending { return pending.response.withLock { $0 }?.send(on: connection) ?? .NO }
+        let reply: Reply =
+            switch decision {
+            case .refuse(let response): .now(response)
+            case .read(let limit, let answer): answer(size <= limit ? body : nil)
+            }
+        switch reply {
+        case .now(let response):
+            return response.send(on: connection)
+        case .stream(let stream, let headers):
+            return stream.response(on: connection, headers: headers).send(on: connection)
+        case .later(let work):
+            let (pending, address) = (Pending(), UInt(bitPattern: connection))
+            self.pending = pending
+            MHD_suspend_connection(connection)
+            Task {
+                let response = await work()
+                pending.response.withLock { $0 = response }
+                // Which calls `finish` again.
+                MHD_resume_connection(OpaquePointer(bitPattern: address))
+            }
+            return .YES
+        }
+    }
+}

@@ -1,0 +1,26 @@
+import Foundation
+import Synchronization
+
+/// Closing a socket with unread data resets it, and a client that is still uploading never sees why it was refused.
+/// So the rest of such an upload is thrown away for a few seconds first.
+final class Lingering: Sendable {
+    private static let mostSockets = 16
+    private static let longest = Duration.seconds(5)
+
+    private let sockets = Atomic(0)
+
+    func keep(_ original: Int32) {
+        guard sockets.load(ordering: .relaxed) < Self.mostSockets, case let socket = dup(original), socket >= 0 else {
+            return
+        }
+        sockets.add(1, ordering: .relaxed)
+        Thread.detachNewThread {
+            let deadline = ContinuousClock.now + Self.longest
+            var buffer = [UInt8](repeating: 0, count: 64 * 1024)
+            var watched = pollfd(fd: socket, events: Int16(POLLIN), revents: 0)
+            while .now < deadline, poll(&watched, 1, 1000) > 0, read(socket, &buffer, buffer.count) > 0 {}
+            close(socket)
+            self.sockets.subtract(1, ordering: .relaxed)
+        }
+    }
+}

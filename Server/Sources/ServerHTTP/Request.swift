@@ -1,0 +1,53 @@
+import CMicroHTTPD
+import Foundation
+
+/// A request whose body is still to come. It can be used only during the call that it is given to.
+package struct RequestHead {
+    package let method: String
+    /// Still percent-encoded.
+    package let path: String
+    /// How many the server has open.
+    package let connections: Int
+    let connection: OpaquePointer
+
+    /// In bytes, with the request line.
+    package var size: Int { wigwag_header_size(connection) }
+    /// Whether its connection came when the server had as many as it takes.
+    package var isOverLimit: Bool { wigwag_socket_context(connection) != nil }
+    package var declaredLength: UInt64 { self["Content-Length"].flatMap { UInt64($0) } ?? 0 }
+
+    package subscript(header: String) -> String? {
+        MHD_lookup_connection_value(connection, .HEADER_KIND, header).map(String.init(cString:))
+    }
+
+    /// Still percent-encoded.
+    package var query: [(name: String, value: String)] {
+        var items: [(name: String, value: String)] = []
+        withUnsafeMutablePointer(to: &items) { items in
+            _ = MHD_get_connection_values(
+                connection, .GET_ARGUMENT_KIND,
+                { items, _, name, value in
+                    guard let name else { return .YES }
+                    items?.assumingMemoryBound(to: [(name: String, value: String)].self).pointee.append(
+                        (String(cString: name), value.map(String.init(cString:)) ?? ""))
+                    return .YES
+                }, items)
+        }
+        return items
+    }
+}
+
+/// What to do about a request, decided from its head alone.
+package enum Decision {
+    /// Answer without keeping the body.
+    case refuse(Response)
+    /// Read the body, which is nil if it passes the limit.
+    case read(limit: Int, then: (Data?) -> Reply)
+}
+
+package enum Reply {
+    case now(Response)
+    /// Slow work must not run on the one thread that serves everyone.
+    case later(@Sendable () async -> Response)
+    case stream(EventStream, headers: [String: String])
+}

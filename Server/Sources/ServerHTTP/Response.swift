@@ -1,0 +1,32 @@
+import CMicroHTTPD
+import Foundation
+
+/// A whole response. One can be sent any number of times, at once too, without being copied.
+package final class Response: Sendable {
+    package let status: Int
+    /// libmicrohttpd counts references to it, under a lock. Nil only if memory ran out.
+    nonisolated(unsafe) let handle: OpaquePointer?
+
+    package convenience init(_ status: Int, headers: [String: String], body: Data = Data()) {
+        let handle = body.withUnsafeBytes {
+            MHD_create_response_from_buffer(
+                $0.count, UnsafeMutableRawPointer(mutating: $0.baseAddress), .RESPMEM_MUST_COPY)
+        }
+        self.init(status, headers: headers, handle: handle)
+    }
+
+    init(_ status: Int, headers: [String: String], handle: OpaquePointer?) {
+        self.status = status
+        self.handle = handle
+        guard handle != nil else { return }
+        for (name, value) in headers { _ = MHD_add_response_header(handle, name, value) }
+    }
+
+    deinit {
+        MHD_destroy_response(handle)
+    }
+
+    func send(on connection: OpaquePointer) -> MHD_Result {
+        withExtendedLifetime(self) { MHD_queue_response(connection, UInt32(status), handle) }
+    }
+}

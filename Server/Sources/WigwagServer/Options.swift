@@ -1,0 +1,98 @@
+import Foundation
+import ServerDatabase
+
+/// The command line.
+struct Options {
+    struct Misuse: Error {
+        let message: String
+    }
+
+    static let help = """
+        Serves feature flags to apps, and a console to manage them.
+
+        Usage: wigwag-server [OPTIONS]
+
+        Options:
+          --listen HOST:PORT      Where to listen. By default, 127.0.0.1:8080. Port 0 picks a free one.
+          --data DIR              Keep everything in SQLite, in this folder. By default, wigwag-data.
+          --database URL          Keep everything in PostgreSQL, which several instances can share.
+          --key NAME.pem          Sign what apps download, with a key from `wigwag keygen`.
+          --max-connections N     By default, 10000. Streams can take nine tenths of them.
+          --idle-timeout SECONDS  Close a connection that is silent for this long. By default, 60.
+          --new-admin-token NAME  Print a new admin token and exit, for when all have been lost.
+          --version, --help
+
+        Environment:
+          WIGWAG_ADMIN_TOKEN, WIGWAG_CLIENT_TOKEN  The first tokens. Without them, the first start prints new ones.
+          WIGWAG_DATABASE                          In place of --database, to keep a password off the command line.
+
+        Example:
+          wigwag-server --listen 127.0.0.1:8080 --data ./wigwag-data
+        """
+
+    let host: String
+    let port: UInt16
+    let database: Database
+    let keyPath: String?
+    let maximumConnections: Int
+    let idleSeconds: Int
+    let newAdminToken: String?
+
+    init(_ arguments: ArraySlice<String>, environment: [String: String]) throws(Misuse) {
+        let values = try Self.values(in: arguments)
+        func number(_ name: String, in range: ClosedRange<Int>, default standard: Int) throws(Misuse) -> Int {
+            guard let number = values[name].map({ Int($0) }) ?? standard, range.contains(number) else {
+                throw Misuse(message: "`\(name)` needs a whole number from \(range.lowerBound) to \(range.upperBound)")
+            }
+            return number
+        }
+        let address = values["--listen"] ?? "127.0.0.1:8080"
+        guard let parts = address.wholeMatch(of: /(?:\[(.+)\]|([^:\/]+)):(\d+)/), let port = UInt16(parts.3) else {
+            throw Misuse(message: "`--listen` needs a host and a port, like 127.0.0.1:8080 or [::1]:8080")
+        }
+        (host, self.port) = (String(parts.1 ?? parts.2 ?? ""), port)
+        database = try Self.database(values, environment)
+        keyPath = values["--key"]
+        maximumConnections = try number("--max-connections", in: 2...1_000_000, default: 10_000)
+        idleSeconds = try number("--idle-timeout", in: 1...3600, default: 60)
+        newAdminToken = values["--new-admin-token"]
+    }
+
+    private static func values(in arguments: ArraySlice<String>) throws(Misuse) -> [String: String] {
+        let names = [
+            "--listen", "--data", "--database", "--key", "--max-connections", "--idle-timeout", "--new-admin-token",
+        ]
+        var (values, rest) = ([String: String](), arguments)
+        while let argument = rest.popFirst() {
+            let parts = argument.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(String.init)
+            let name = parts[0]
+            // Anything but an option's name may be a URL with a password.
+            guard names.contains(name) else {
+                throw Misuse(message: name.hasPrefix("-") ? "unknown option `\(name)`" : "only options are taken")
+            }
+            guard let value = parts.dropFirst().first ?? rest.popFirst(), !value.isEmpty, !names.contains(value) else {
+                throw Misuse(message: "`\(name)` needs a value")
+            }
+            guard values.updateValue(value, forKey: name) == nil else {
+                throw Misuse(message: "`\(name)` is given twice")
+            }
+        }
+        return values
+    }
+
+    private static func database(_ values: [String: String], _ environment: [String: String]) throws(Misuse) -> Database
+    {
+        if let folder = values["--data"] {
+            guard values["--database"] == nil else { throw Misuse(message: "give `--data` or `--database`, not both") }
+            guard !folder.contains("://") else {
+                throw Misuse(message: "`--data` takes a folder; a URL goes in `--database`")
+            }
+            return .folder(folder)
+        }
+        guard let url = values["--database"] ?? environment["WIGWAG_DATABASE"] else { return .folder("wigwag-data") }
+        guard url.hasPrefix("postgres://") || url.hasPrefix("postgresql://") else {
+            throw Misuse(message: "the database must be a URL like postgres://user@host/name; SQLite is `--data DIR`")
+        }
+        return .postgres(url: url.trimmingCharacters(in: .whitespacesAndNewlines))
+    }
+}

@@ -1,0 +1,131 @@
+import Foundation
+import ServerAPI
+import ServerCore
+import ServerDatabase
+import ServerHTTP
+@_spi(Server) import WigwagAuthoring
+@_spi(Server) import WigwagSigning
+
+/// The `wigwag-server` program: puts the parts together, and runs them until it is told to stop.
+@main
+struct WigwagServer {
+    /// Notifications are quicker. This covers those that are missed, an outage and a restore.
+    private static let catchUpInterval = Duration.seconds(2)
+    /// Apps take 45 seconds of silence for a dead stream.
+    private static let longestHeartbeat = Duration.seconds(15)
+
+    let options: Options
+    let firstTokens: FirstTokens
+    let log: Log
+
+    static func main() async {
+        let (arguments, environment) = (CommandLine.arguments.dropFirst(), ProcessInfo.processInfo.environment)
+        if arguments.contains("--help") || arguments.contains("-h") { return print(Options.help) }
+        if arguments.contains("--version") { return print("wigwag-server \(wigwagVersion)") }
+        signal(SIGPIPE, SIG_IGN)
+        let log = Log()
+        var (status, complaint): (Int32, String?) = (0, nil)
+        do {
+            let options = try Options(arguments, environment: environment)
+            let program = WigwagServer(options: options, firstTokens: FirstTokens(environment), log: log)
+            if let name = options.newAdminToken {
+                try await program.addAdmin(named: name)
+            } else {
+                try await program.serve()
+            }
+        } catch let misuse as Options.Misuse {
+            (status, complaint) = (2, "\(misuse.message) (see `wigwag-server --help`)")
+        } catch {
+            (status, complaint) = (1, Refusal(error).message)
+        }
+        log.flush()
+        if let complaint { try? FileHandle.standardError.write(contentsOf: Data("wigwag-server: \(complaint)\n".utf8)) }
+        // Other threads still run, so the C libraries must not be torn down under them.
+        _exit(status)
+    }
+
+    private func addAdmin(named name: String) async throws {
+        let request = try TokenRequest(name: name, role: .admin, environments: nil)
+        if case .folder(let path) = options.database, !FileManager.default.fileExists(atPath: path) {
+            throw Refusal.database("there is no folder \(path)")
+        }
+        let publisher = Publisher(try options.database.open(), key: nil, log: log) { _ in }
+        _ = try await publisher.createToken(request, by: nil)
+        say(request.secret)
+    }
+
+    private func serve() async throws {
+        let key = try options.keyPath.map(Self.key)
+        let connections = Self.allowedConnections(upTo: options.maximumConnections)
+        let listener = try Listener(host: options.host, port: options.port)
+        // The rest are kept for requests, so that apps can fetch what a stream announces.
+        let served = ServedState(mostStreams: connections * 9 / 10)
+        let publisher = Publisher(try options.database.open(), key: key, log: log, observer: served.serve)
+        firstTokens.announcement(of: try await publisher.setUp(with: firstTokens.requests)).forEach(say)
+        try await publisher.catchUp()
+        firstTokens.warn(in: log, accepted: served.accepts)
+
+        let api = API(served: served, publisher: publisher, archive: Archive(try options.database.open()), log: log)
+        let server = HTTPServer(maximumConnections: connections, decide: api.decide)
+        let stop = StopSignals()
+        try server.start(on: listener, idleSeconds: options.idleSeconds)
+        keepInStep(publisher)
+        every(min(Self.longestHeartbeat, .seconds(options.idleSeconds) / 2), served.sendHeartbeats)
+
+        let address = "http://\(options.host.contains(":") ? "[\(options.host)]" : options.host):\(listener.port)"
+        log.write(
+            connections < options.maximumConnections ? .warning : .info, "started",
+            [
+                "address": .string(address), "maxConnections": .int(Int64(connections)),
+                "version": .string(wigwagVersion),
+            ])
+        say("Wigwag is listening on \(address)")
+
+        await stop.wait()
+        served.close()
+        await server.drain(patience: .seconds(10))
+        log.write(.info, "stopped")
+    }
+
+    private func keepInStep(_ publisher: Publisher) {
+        let (reasons, reason) = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
+        options.database.listen { reason.yield() }
+        every(Self.catchUpInterval) { reason.yield() }
+        // The publisher logs an outage itself.
+        Task { for await _ in reasons { try? await publisher.catchUp() } }
+    }
+
+    private func every(_ interval: Duration, _ work: @escaping @Sendable () -> Void) {
+        Task { while (try? await Task.sleep(for: interval)) != nil { work() } }
+    }
+
+    private func say(_ line: String) {
+        try? FileHandle.standardOutput.write(contentsOf: Data((line + "\n").utf8))
+    }
+
+    private static func key(at path: String) throws -> FlagPrivateKey {
+        do {
+            let file = try FileHandle(forReadingFrom: URL(filePath: path))
+            return try FlagPrivateKey(pem: String(decoding: file.read(upToCount: 64 * 1024) ?? Data(), as: UTF8.self))
+        } catch {
+            throw Refusal(
+                .badRequest, "\(path) can't be used: \((error as? KeyError)?.description ?? error.localizedDescription)"
+            )
+        }
+    }
+
+    /// Raises the limit on open files as far as is needed and allowed. Some files are kept for the database.
+    private static func allowedConnections(upTo wanted: Int) -> Int {
+        #if canImport(Darwin)
+        let resource = RLIMIT_NOFILE
+        #else
+        let resource = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)
+        #endif
+        let reserved = HTTPServer.spareConnections + 64
+        var limit = rlimit()
+        getrlimit(resource, &limit)
+        limit.rlim_cur = max(limit.rlim_cur, min(limit.rlim_max, rlim_t(wanted + reserved)))
+        if setrlimit(resource, &limit) != 0 { getrlimit(resource, &limit) }
+        return max(2, min(wanted, Int(clamping: limit.rlim_cur) - reserved))
+    }
+}
