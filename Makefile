@@ -1,8 +1,8 @@
-.PHONY: run test lint format bench clean
+.PHONY: run test lint format bench bench-server clean
 
 APP ?= learning
 
-# Runs the terminal example on Examples/flags/$(APP).json.
+# Starts the server with Examples/flags/$(APP).json, and runs the terminal example against it.
 run:
 	@scripts/run-example.sh $(APP) $(ARGS)
 
@@ -19,5 +19,8 @@ format:
 bench:
 	@scripts/bench.sh
 
+bench-server:
+	@scripts/bench-server.sh
+
 clean:
-	rm -rf .build .build-* Examples/.build Benchmarks/.build
+	rm -rf .build .build-* Examples/.build Benchmarks/.build Server/.build

@@ -10,5 +10,6 @@ let package = Package(
         .target(name: "AllocationCounter"),
         .executableTarget(
             name: "Benchmarks", dependencies: ["AllocationCounter", .product(name: "WigwagKit", package: "Wigwag")]),
+        .executableTarget(name: "Follower", dependencies: [.product(name: "WigwagKit", package: "Wigwag")]),
     ]
 )

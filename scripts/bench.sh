@@ -9,6 +9,5 @@ peer="$PYTHON_TOOLS/yggdrasil"
 [ -d "$peer" ] || pip install --quiet --disable-pip-version-check --no-deps --target "$peer" yggdrasil-engine==2.0.0
 library=$(find "$peer" -name 'libyggdrasilffi*' | head -n 1)
 
-# From clean: an incremental release build can keep code that it inlined from an older WigwagDomain.
-rm -rf Benchmarks/.build
-swift run --package-path Benchmarks --configuration release --quiet Benchmarks "$library" "$@"
+build_release Benchmarks --product Benchmarks
+Benchmarks/.build/release/Benchmarks "$library" "$@"

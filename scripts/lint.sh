@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the style of every Swift, Python and shell file. With --fix, formats them first.
+# Checks the style of every Swift, Python, shell and JavaScript file, and the types of the last. With --fix, formats them first.
 # shellcheck source=scripts/tools.sh
 source "$(dirname "$0")/tools.sh"
 need_swift
@@ -13,4 +13,6 @@ fi
 project_files '*.swift' | xargs -0 swift format lint --strict --parallel
 project_files '*.py' | xargs -0 ruff check --quiet --no-cache
 project_files '*.py' | xargs -0 ruff format --quiet --no-cache --check
+MYPYPATH=Server/Tests/EndToEnd mypy --strict --allow-untyped-calls --follow-imports=silent --cache-dir=/dev/null Benchmarks/*.py
+scripts/lint-console.sh
 project_files '*.sh' .ci/run | xargs -0 shellcheck --external-sources

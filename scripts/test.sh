@@ -3,7 +3,7 @@
 # shellcheck source=scripts/tools.sh
 source "$(dirname "$0")/tools.sh"
 need_swift
-need_libcrypto
+need_server_libraries
 need_python_tools
 strict=(-Xswiftc -warnings-as-errors)
 
@@ -12,8 +12,9 @@ scripts/lint.sh
 
 step "Build"
 swift build --build-tests --enable-code-coverage "${strict[@]}"
-swift build --build-tests --package-path Examples "${strict[@]}"
-swift build --package-path Benchmarks "${strict[@]}"
+build Examples --build-tests "${strict[@]}"
+build Benchmarks "${strict[@]}"
+build Server "${strict[@]}"
 
 step "Apple-only code, against stand-ins"
 scripts/typecheck-apple.sh
@@ -36,6 +37,9 @@ swift test --package-path Examples --skip-build --quiet
 
 step "Tests"
 swift test --skip-build --enable-code-coverage --quiet
+
+step "The server and its console"
+scripts/test-server.sh
 
 step "Line coverage"
 scripts/coverage.sh

@@ -12,17 +12,17 @@ fail() {
 
 step() { printf '\n== %s\n' "$*"; }
 
-# install_package NAME: from apt or Homebrew.
+# install_package NAME...: from apt or Homebrew.
 install_package() {
     if command -v apt-get >/dev/null; then
         local as_root=(env DEBIAN_FRONTEND=noninteractive)
         [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
         "${as_root[@]}" apt-get update -qq
-        "${as_root[@]}" apt-get install -y -qq "$1" >/dev/null
+        "${as_root[@]}" apt-get install -y -qq "$@" >/dev/null
     elif command -v brew >/dev/null; then
-        brew install "$1"
+        brew install "$@"
     else
-        fail "please install $1"
+        fail "please install $*"
     fi
 }
 
@@ -38,6 +38,42 @@ need_swift() {
 # WigwagSigning, and so the command line, is built on libcrypto on Linux.
 need_libcrypto() {
     [ "$(uname)" = Darwin ] || [ -e /usr/include/openssl/evp.h ] || install_package libssl-dev
+}
+
+# The C libraries of wigwag-server.
+need_server_libraries() {
+    if [ "$(uname)" = Darwin ]; then
+        local formulae=(pkgconf libmicrohttpd sqlite libpq zlib openssl@3) formula
+        brew list "${formulae[@]}" >/dev/null 2>&1 || install_package "${formulae[@]}"
+        for formula in "${formulae[@]}"; do
+            export PKG_CONFIG_PATH="${PKG_CONFIG_PATH:+$PKG_CONFIG_PATH:}${HOMEBREW_PREFIX:-/opt/homebrew}/opt/$formula/lib/pkgconfig"
+        done
+    elif ! pkg-config --exists libmicrohttpd sqlite3 libpq zlib libcrypto 2>/dev/null; then
+        install_package pkg-config libmicrohttpd-dev libsqlite3-dev libpq-dev zlib1g-dev libssl-dev
+    fi
+}
+
+need_postgres() {
+    [ -x "$(pg_config --bindir)/initdb" ] || install_package postgresql
+}
+
+need_nginx() {
+    PATH="$PATH:/usr/sbin"
+    command -v nginx >/dev/null || install_package nginx-light
+}
+
+# build PACKAGE [OPTIONS]: SwiftPM's cached plan misses a file that was added to a dependency by path.
+build() {
+    swift build --package-path "$1" --disable-build-manifest-caching "${@:2}"
+}
+
+# From clean whenever a source has changed: an incremental release build can keep code that it inlined from before.
+build_release() {
+    local stamp="$1/.build/release-sources" sources
+    sources=$(project_files Sources | xargs -0 cat | cksum)
+    [ "$(cat "$stamp" 2>/dev/null)" = "$sources" ] || rm -rf "$1"/.build/*/release
+    build "$1" --configuration release --quiet "${@:2}"
+    echo "$sources" >"$stamp"
 }
 
 # Puts the packages of scripts/requirements.txt in a virtual environment, and that on the PATH.

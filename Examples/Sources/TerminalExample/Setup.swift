@@ -12,6 +12,7 @@ struct Setup {
     struct Misuse: Error, CustomStringConvertible {
         let description = """
             Usage: TerminalExample FILE_OR_URL [--app learning|fitness|habits] [--language TAG] [--data FOLDER]
+                                   [--token CLIENT_TOKEN, if the URL is a Wigwag server]
                                    [--version VERSION] [--build BUILD] [--mode debug|tester|release] [-wigwag.KEY VALUE]
             """
     }
@@ -29,7 +30,7 @@ struct Setup {
     init(arguments: [String]) throws(Misuse) {
         var options = [
             "--app": "learning", "--language": "en", "--version": "2.1", "--build": "120", "--mode": "debug",
-            "--data": "",
+            "--data": "", "--token": "",
         ]
         var rest = arguments[...]
         guard let location = rest.popFirst(), !location.hasPrefix("-") else { throw Misuse() }
@@ -45,9 +46,15 @@ struct Setup {
         }
 
         let url = location.contains("://") ? URL(string: location) : nil
+        let source: any FlagSource =
+            switch (url, option("--token")) {
+            case (nil, _): .file(URL(filePath: location))
+            case (let url?, ""): .http(url)
+            case (let url?, let token): .wigwag(server: url, token: token)
+            }
         let client = FlagClient(
             catalog: catalog,
-            source: url.map { .http($0) } ?? .file(URL(filePath: location)),
+            source: source,
             storage: option("--data").isEmpty ? .memory : .directory(URL(filePath: option("--data"))),
             app: AppInfo(version: option("--version"), build: option("--build"), isDebug: option("--mode") == "debug"),
             context: FlagContext(userID: "42", attributes: ["plan": "free", "email": "learner@example.com"]),

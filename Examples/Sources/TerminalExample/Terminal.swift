@@ -29,7 +29,7 @@ final class Terminal {
         await screen.flags.loadFlags()
         let freshness = Task { await client.run() }
         Task { await screen.gate.follow() }
-        draw(then: ["Edit \(location), and this follows. Or type a command:"] + Commands.help)
+        draw(then: ["Change a flag at \(location), and this follows. Or type a command:"] + Commands.help)
         followChanges()
 
         var hasRead = false
