@@ -42,6 +42,8 @@ def test_edits_do_to_a_server_what_they_do_to_a_file(server, url, tmp_path):
         wigwag(command, url, *arguments, "--reason", reason)
         assert server.document() == json.loads(local.read_text()) | {"environment": "production"}
         assert server.history()[0]["reason"] == reason
+    assert server.stop() == 0
+    assert [event["killed"] for event in server.events if event.get("killed")] == [["a/b c"]]
 
 
 def test_refused_edits_and_dry_runs_store_nothing(server, url):
@@ -89,7 +91,7 @@ def test_a_push_lifts_a_kill_only_by_force(server, url, file):
     wigwag("kill", url, "sync")
     for options in [[], ["--dry-run"]]:
         message = wigwag("push", file, url, *options, status=1).stderr
-        assert "sync" in message and "force" in message
+        assert "sync" in message and "--force" in message
     wigwag("push", file, url, "--force")
     assert "killed" not in server.document()["flags"][0]
 
@@ -150,6 +152,7 @@ def test_a_missing_or_wrong_token(server, url):
 def test_a_wrong_address(server, url):
     assert "prod" in wigwag("list", f"{server.url}/prod", status=1).stderr
     assert "environment" in wigwag("list", server.url, status=2).stderr
+    assert "/production" in wigwag("list", server.url + PRODUCTION, status=2).stderr
     server.kill()
     assert str(server.port) in wigwag("kill", url, "a", status=1).stderr
 

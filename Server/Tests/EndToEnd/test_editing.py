@@ -99,6 +99,14 @@ def test_promoting_lifts_no_kill_and_changes_no_segment(stored):
     assert (document["segments"], document["flags"]) == ({"staff": ours}, [FOR_STAFF | {"flag": "a", "killed": True}])
 
 
+def test_promoting_brings_no_kill(stored):
+    stored.publish({"flags": [{"flag": "a", "value": True, "killed": True}]}, "staging")
+    stored.set("a", True)
+    response = stored.request("POST", f"{PRODUCTION}/flags/a/promote", json={"from": "staging"})
+    assert "killed" in refusal(response, 422, "invalid")
+    assert len(stored.history()) == 2
+
+
 def test_trying_a_user_at_a_time(server):
     rules = [{"name": "pro", "when": [{"attribute": "plan", "in": ["pro"]}], "value": 1}]
     server.publish({"flags": [{"flag": "a", "rules": [*rules, {"when": [{"after": "2100-01-01"}], "value": 2}]}]})

@@ -124,7 +124,8 @@ def test_reads_go_on_while_the_database_is_down(pair, postgres):
         assert one.call("POST", f"{PRODUCTION}/flags/a/kill")["revision"] == 3
         assert stream.until(3)
     assert two.stop() == 0
-    assert [event["event"] for event in two.events] == ["started", "database_down", "database_up", "stopped"]
+    logged = [event["event"] for event in two.events]
+    assert logged == ["started", "database_down", "refused", "database_up", "stopped"]
 
 
 def test_a_backup_restored_under_running_instances(pair, postgres, url):
