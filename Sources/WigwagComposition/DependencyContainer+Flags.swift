@@ -1,5 +1,5 @@
 extension DependencyContainer {
-    /// Registers the client, the options, `FeatureFlagChecking`, the repository, every use case and both view models.
+    /// Registers the client, the options, `FeatureFlagChecking`, the repository, the use cases and both view models.
     ///
     /// Each is made from what is registered below it, so mocking the client or the repository reaches all the rest.
     public func registerFeatureFlags(_ client: FlagClient, options: FlagUIOptions = FlagUIOptions()) {
@@ -10,29 +10,18 @@ extension DependencyContainer {
 
         registerUseCase(GetFeatureFlagUseCase.init)
         registerUseCase(GetAllFeatureFlagsUseCase.init)
-        registerUseCase(GetLastSyncDateUseCase.init)
-        registerUseCase(ObserveFeatureFlagsUseCase.init)
         registerUseCase(SyncFeatureFlagsUseCase.init)
         registerUseCase(SetFlagOverrideUseCase.init)
-        registerUseCase(ClearFlagOverridesUseCase.init)
-        registerUseCase(ExplainFeatureFlagUseCase.init)
-        registerUseCase(ExportDeviceReportUseCase.init)
         registerUseCase { GetOperationalStatusUseCase(repository: $0, keys: options.operationalKeys) }
-        registerUseCase { RecheckOperationalStatusUseCase(repository: $0, keys: options.operationalKeys) }
 
         registerOnMainActor(FeatureFlagsViewModel.self) { resolver in
-            let useCases = try FeatureFlagsViewModel.UseCases(
-                getAll: resolver.resolve(), lastSyncDate: resolver.resolve(), observe: resolver.resolve(),
-                sync: resolver.resolve(),
-                setOverride: resolver.resolve(), clearOverrides: resolver.resolve(), explain: resolver.resolve(),
-                exportReport: resolver.resolve()
-            )
-            return FeatureFlagsViewModel(
-                useCases: useCases, strings: options.strings, omittedAttributes: options.omittedAttributes)
+            FeatureFlagsViewModel(
+                repository: try resolver.resolve(), strings: options.strings,
+                omittedAttributes: options.omittedAttributes)
         }
         registerOnMainActor(OperationalViewModel.self) { resolver in
             try OperationalViewModel(
-                getStatus: resolver.resolve(), recheck: resolver.resolve(),
+                repository: resolver.resolve(), keys: options.operationalKeys,
                 status: resolver.resolve(FlagClient.self).operationalStatus(keys: options.operationalKeys),
                 storeURL: options.storeURL, strings: options.strings
             )

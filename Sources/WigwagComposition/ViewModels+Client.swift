@@ -3,7 +3,7 @@
 extension FeatureFlagsViewModel {
     public convenience init(client: FlagClient, options: FlagUIOptions = FlagUIOptions()) {
         self.init(
-            useCases: UseCases(repository: client.repository), strings: options.strings,
+            repository: client.repository, strings: options.strings,
             omittedAttributes: options.omittedAttributes)
     }
 }
@@ -11,8 +11,7 @@ extension FeatureFlagsViewModel {
 extension OperationalViewModel {
     public convenience init(client: FlagClient, options: FlagUIOptions = FlagUIOptions()) {
         self.init(
-            getStatus: GetOperationalStatusUseCase(repository: client.repository, keys: options.operationalKeys),
-            recheck: RecheckOperationalStatusUseCase(repository: client.repository, keys: options.operationalKeys),
+            repository: client.repository, keys: options.operationalKeys,
             status: client.operationalStatus(keys: options.operationalKeys), storeURL: options.storeURL,
             strings: options.strings
         )

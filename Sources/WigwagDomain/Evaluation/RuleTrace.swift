@@ -18,11 +18,11 @@ public struct RuleTrace: Sendable, Equatable {
     public let name: String?
     public let outcome: Outcome
     /// The position of the first clause that did not match, from zero.
-    public var clauseIndex: Int?
+    public internal(set) var clauseIndex: Int?
     /// That clause, such as `region in ["mx", "es"]`.
-    public var clause: String?
+    public internal(set) var clause: String?
     /// What the clause found, such as `region is "BR"`, or what is wrong with the rule.
-    public var finding: String?
+    public internal(set) var finding: String?
 }
 
 extension FlagDocument {

@@ -1,12 +1,12 @@
 /// Removes every saved override.
-public struct ClearFlagOverridesUseCase: Sendable {
+package struct ClearFlagOverridesUseCase: Sendable {
     private let repository: any FeatureFlagRepository
 
-    public init(repository: any FeatureFlagRepository) {
+    package init(repository: any FeatureFlagRepository) {
         self.repository = repository
     }
 
-    public func execute() async -> Result<Void, FeatureFlagError> {
+    package func execute() async -> Result<Void, FeatureFlagError> {
         await repository.clearOverrides()
     }
 }

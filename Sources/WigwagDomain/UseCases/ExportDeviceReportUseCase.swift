@@ -1,15 +1,15 @@
 import Foundation
 
 /// Writes what `wigwag replay` needs to work out the answers of this device again.
-public struct ExportDeviceReportUseCase: Sendable {
+package struct ExportDeviceReportUseCase: Sendable {
     private let repository: any FeatureFlagRepository
 
-    public init(repository: any FeatureFlagRepository) {
+    package init(repository: any FeatureFlagRepository) {
         self.repository = repository
     }
 
     /// The report is JSON. It has every attribute of the context but those in `omitted`.
-    public func execute(omitting omitted: Set<String> = []) async -> Result<Data, FeatureFlagError> {
+    package func execute(omitting omitted: Set<String> = []) async -> Result<Data, FeatureFlagError> {
         await repository.deviceReport(omitting: omitted)
     }
 }

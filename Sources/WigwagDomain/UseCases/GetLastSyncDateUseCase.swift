@@ -1,14 +1,14 @@
 import Foundation
 
 /// Gives when the source last sent or confirmed the document.
-public struct GetLastSyncDateUseCase: Sendable {
+package struct GetLastSyncDateUseCase: Sendable {
     private let repository: any FeatureFlagRepository
 
-    public init(repository: any FeatureFlagRepository) {
+    package init(repository: any FeatureFlagRepository) {
         self.repository = repository
     }
 
-    public func execute() async -> Result<Date?, FeatureFlagError> {
+    package func execute() async -> Result<Date?, FeatureFlagError> {
         .success(await repository.lastSyncDate)
     }
 }

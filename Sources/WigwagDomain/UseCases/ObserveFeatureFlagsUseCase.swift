@@ -1,13 +1,13 @@
 /// Follows the flags as they change.
-public struct ObserveFeatureFlagsUseCase: Sendable {
+package struct ObserveFeatureFlagsUseCase: Sendable {
     private let repository: any FeatureFlagRepository
 
-    public init(repository: any FeatureFlagRepository) {
+    package init(repository: any FeatureFlagRepository) {
         self.repository = repository
     }
 
     /// The snapshot for now, then one whenever anything may have changed. A slow reader gets only the latest.
-    public func execute() -> AsyncStream<FlagSnapshot> {
+    package func execute() -> AsyncStream<FlagSnapshot> {
         repository.following { ($0, nil) }
     }
 }

@@ -2,16 +2,16 @@
 ///
 /// It first removes any saved override of the two update flags. The cover hides the flags screen, so a tester who
 /// overrode one would otherwise be locked out for good.
-public struct RecheckOperationalStatusUseCase: Sendable {
+package struct RecheckOperationalStatusUseCase: Sendable {
     private let repository: any FeatureFlagRepository
     private let keys: OperationalKeys
 
-    public init(repository: any FeatureFlagRepository, keys: OperationalKeys = OperationalKeys()) {
+    package init(repository: any FeatureFlagRepository, keys: OperationalKeys = OperationalKeys()) {
         self.repository = repository
         self.keys = keys
     }
 
-    public func execute() async -> Result<SyncOutcome, FeatureFlagError> {
+    package func execute() async -> Result<SyncOutcome, FeatureFlagError> {
         let saved = await repository.snapshot.state.overrides.saved
         for key in [keys.update, keys.forceUpdateSwitch] where saved[key] != nil {
             _ = await repository.setOverride(nil, for: Flag(key, default: false))

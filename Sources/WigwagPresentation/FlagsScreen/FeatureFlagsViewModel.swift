@@ -38,11 +38,13 @@ public final class FeatureFlagsViewModel {
     package private(set) var edition = 0
 
     /// - Parameters:
-    ///   - useCases: What the screen works through.
+    ///   - repository: The flags to list and override.
     ///   - strings: Its words.
     ///   - omittedAttributes: What a device report leaves out of the context, such as `email`.
-    public init(useCases: UseCases, strings: FlagStrings = FlagStrings(), omittedAttributes: Set<String> = []) {
-        self.useCases = useCases
+    public init(
+        repository: any FeatureFlagRepository, strings: FlagStrings = FlagStrings(), omittedAttributes: Set<String> = []
+    ) {
+        useCases = UseCases(repository: repository)
         self.strings = strings
         self.omittedAttributes = omittedAttributes
     }

@@ -33,18 +33,17 @@ public final class OperationalViewModel {
     private var dismissed: AppUpdate?
 
     /// - Parameters:
-    ///   - getStatus: Gives the status, under the app's keys.
-    ///   - recheck: Asks the source again.
+    ///   - repository: The flags to follow.
+    ///   - keys: Those that give the status.
     ///   - status: What to show until ``follow()`` has the first status, so that a blocked app never shows for a frame.
     ///   - storeURL: Used when the document gives no link, as with the plain `force_update_enabled`.
     ///   - strings: The words.
     public init(
-        getStatus: GetOperationalStatusUseCase, recheck: RecheckOperationalStatusUseCase,
-        status: OperationalStatus = .normal,
-        storeURL: URL? = nil, strings: FlagStrings = FlagStrings()
+        repository: any FeatureFlagRepository, keys: OperationalKeys = OperationalKeys(),
+        status: OperationalStatus = .normal, storeURL: URL? = nil, strings: FlagStrings = FlagStrings()
     ) {
-        self.getStatus = getStatus
-        recheckStatus = recheck
+        getStatus = GetOperationalStatusUseCase(repository: repository, keys: keys)
+        recheckStatus = RecheckOperationalStatusUseCase(repository: repository, keys: keys)
         self.status = status
         self.strings = strings
         fallbackStoreURL = storeURL
