@@ -54,6 +54,7 @@ let package = Package(
         .testTarget(name: "WigwagSigningTests", dependencies: ["WigwagSigning", "TestSupport"]),
         .testTarget(name: "ArchitectureTests", dependencies: ["TestSupport"]),
         .testTarget(name: "WigwagAuthoringTests", dependencies: ["WigwagAuthoring", "TestSupport"]),
+        .testTarget(name: "FuzzTests", dependencies: ["WigwagAuthoring", "WigwagFirebase", "TestSupport"]),
         .testTarget(name: "WigwagCLITests", dependencies: ["WigwagCLI", "TestSupport"]),
     ]
 )
