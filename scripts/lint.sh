@@ -13,6 +13,6 @@ fi
 project_files '*.swift' | xargs -0 swift format lint --strict --parallel
 project_files '*.py' | xargs -0 ruff check --quiet --no-cache
 project_files '*.py' | xargs -0 ruff format --quiet --no-cache --check
-MYPYPATH=Server/Tests/EndToEnd mypy --strict --allow-untyped-calls --follow-imports=silent --cache-dir=/dev/null Benchmarks/*.py
+MYPYPATH=Server/Tests/EndToEnd mypy --strict --allow-untyped-calls --follow-imports=silent --cache-dir=/dev/null Benchmarks/*.py Tests/API/*.py
 scripts/lint-console.sh
 project_files '*.sh' .ci/run | xargs -0 shellcheck --external-sources

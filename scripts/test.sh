@@ -19,6 +19,12 @@ build Server "${strict[@]}"
 step "Apple-only code, against stand-ins"
 scripts/typecheck-apple.sh
 
+step "The public API and its reference"
+scripts/reference.sh
+
+step "The Swift samples in the docs"
+python -B -m pytest --quiet -p no:cacheprovider Tests/Samples
+
 step "The JSON Schema and the example documents"
 python -B -m unittest discover --start-directory Tests/Schema
 project_files 'Examples/*.json' | LLVM_PROFILE_FILE=/dev/null xargs -0 -n 1 .build/debug/wigwag validate --strict
@@ -38,7 +44,10 @@ swift test --package-path Examples --skip-build --quiet
 step "Tests"
 swift test --skip-build --enable-code-coverage --quiet
 
-step "The server and its console"
+step "Thread Sanitizer"
+scripts/test-races.sh
+
+step "The server, its console, and apps under faults"
 scripts/test-server.sh
 
 step "Line coverage"

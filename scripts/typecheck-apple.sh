@@ -87,7 +87,7 @@ compile() {
     folder=$(folder_of "$module")
     [ -n "$folder" ] && [ -z "${fingerprints[$module]:-}" ] || return 0
     mapfile -t files < <(find "$folder" -name '*.swift' -not -path '*.docc/*' | sort)
-    mapfile -t imports < <(grep -ohP '(^|;)[\s\w@]*\bimport \K\w+' "${files[@]}" | sort -u)
+    mapfile -t imports < <(grep -ohP '(^|;)[\s\w@()]*\bimport \K\w+' "${files[@]}" | sort -u)
     for import in "${imports[@]}"; do
         compile "$import"
         inputs+=${fingerprints[$import]:-}

@@ -1,0 +1,68 @@
+"""Compiles every Swift sample in the README and the docs, a page at a time, against the built modules."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if "```swift" in page.read_text()]
+# A line at the margin that starts a declaration, to its closing brace.
+DECLARATION = re.compile(r"^(?:import .*|(?:extension|struct|enum) .*\}|(?:extension|struct|enum) (?s:.*?)\n\})$", re.M)
+
+
+def samples(text):
+    """Those that need Firebase's own SDK can't be compiled here."""
+    return [code for code in re.findall(r"```swift\n(.*?)```", text, re.S) if "import FirebaseRemoteConfig" not in code]
+
+
+def is_manifest(code):
+    return code.startswith((".target(", "dependencies:", "// swift-tools-version"))
+
+
+def compile_swift(folder, code, *options):
+    (folder / "Sample.swift").write_text(code)
+    command = ["swiftc", "-emit-sil", "-o", "/dev/null", "-wmo", "-module-name", "Sample", "-swift-version", "6"]
+    command += ["-suppress-warnings", "-parse-as-library", *options, folder / "Sample.swift"]
+    return subprocess.run(command, capture_output=True, text=True).stderr
+
+
+def check_manifest(folder, code):
+    if code.startswith(".target("):
+        code = f"targets: [{code}]"
+    if not code.startswith("//"):
+        code = f'import PackageDescription\n@MainActor let package = Package(name: "App", {code})'
+    paths = json.loads(subprocess.check_output(["swiftc", "-print-target-info"]))["paths"]
+    library = Path(paths["runtimeResourcePath"], "pm/ManifestAPI")
+    code = re.sub(r"^let package", "@MainActor let package", code, flags=re.M)
+    return compile_swift(folder, code, "-I", library, "-package-description-version", "6.1")
+
+
+def check_code(folder, blocks):
+    """Each sample's statements go in a function of their own, and can use what an earlier one on the page made."""
+    declarations = [found for code in blocks for found in DECLARATION.findall(code)]
+    guide = (ROOT / "docs/getting-started.md").read_text()
+    for needed in [found for code in samples(guide) for found in DECLARATION.findall(code)]:
+        names = re.findall(r"(?:static let|enum) (\w+)", needed)
+        if not any(re.search(rf"(?:static let|enum) {name}\b", "\n".join(declarations)) for name in names):
+            declarations.append(needed)
+    body = "".join(f"@MainActor func sample() async throws {{\n{DECLARATION.sub('', code)}\n" for code in blocks)
+    code = "\n".join(["import Foundation", *declarations, body + "}\n" * len(blocks)])
+    modules = ROOT / (".build-apple/debug/iOS" if "import SwiftUI" in code else ".build/debug/Modules")
+    return compile_swift(
+        folder, code, "-I", modules, "-I", ROOT / "Sources/CLibCrypto", Path(__file__).with_name("Surroundings.swift")
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_samples_compile(page, tmp_path):
+    blocks = samples(page.read_text())
+    for code in filter(is_manifest, blocks):
+        assert check_manifest(tmp_path, code) == ""
+    assert check_code(tmp_path, [code for code in blocks if not is_manifest(code)]) == ""
+
+
+def test_a_wrong_sample_is_caught(tmp_path):
+    assert "cannot convert" in check_code(tmp_path, ["let size: String = flags[Flag<Int>.pageSize] + 1"])
