@@ -170,6 +170,21 @@ struct EditingTests {
         #expect(refusal(json) { try $0.roll("g", rollout, at: Date()) }.contains("above the maximum"))
     }
 
+    @Test func diffNamesAnObjectsMembersAndANewSalt() throws {
+        let readings = try [(false, 25, ""), (true, 40, #", "salt": "x""#)].map { isOn, percent, salt in
+            let value = #"{"flag": "m", "value": {"enabled": \#(isOn), "message": {"en": "\#(percent)", "es": "b"}}}"#
+            return try DocumentReading(
+                Data(document(value, entry("r", onWhen: #"{"percent": \#(percent)\#(salt)}"#)).utf8))
+        }
+        let changes = DocumentDiff(from: readings[0], to: readings[1]).changes
+        #expect(
+            changes[0].sentences == [
+                "the value's `enabled` changes from false to true",
+                #"the value's `message.en` changes from "25" to "40""#,
+            ])
+        #expect(changes[1].sentences.count == 3 && changes[1].sentences[2].contains("other users may be chosen"))
+    }
+
     @Test func diffShowsWhatARevivalWouldServe() throws {
         let readings = try [5, 100].map {
             try DocumentReading(

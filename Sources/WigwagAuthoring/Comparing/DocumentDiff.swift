@@ -46,7 +46,7 @@ package struct DocumentDiff: Sendable {
         if old.isBroken != new.isBroken && !new.isKilled {
             sentences.append(new.isBroken ? "now has an error" : "no longer has an error")
         }
-        if old.value != new.value { sentences.append("the value changes from \(old.value.text) to \(new.value.text)") }
+        sentences += self.sentences(aboutValue: old.value, new.value)
 
         // The words leave out salts and long lists, so what is written decides.
         let deciding = ["rules", "enabled"] + Vocabulary.shorthand
@@ -68,9 +68,26 @@ package struct DocumentDiff: Sendable {
                         : "its rules are in another order"
                 ]
         }
+        if !old.salts.isEmpty && !new.salts.isEmpty && old.salts != new.salts {
+            sentences.append("its salt, or what it buckets by, changes, so other users may be chosen")
+        }
         return sentences
             + self.sentences(
                 about: ["offValue", "type", "description", "owner", "expires"], old.written.object, new.written.object)
+    }
+
+    /// Two objects are compared member by member.
+    private static func sentences(aboutValue old: FlagValue?, _ new: FlagValue?, at path: [String] = []) -> [String] {
+        guard old != new else { return [] }
+        if case .object(let was) = old, case .object(let now) = new {
+            return Set(was.keys).union(now.keys).sorted().flatMap {
+                sentences(aboutValue: was[$0], now[$0], at: path + [$0])
+            }
+        }
+        guard !path.isEmpty else { return ["the value changes from \(old.text) to \(new.text)"] }
+        return [
+            "the value's `\(path.joined(separator: "."))` changes from \(old?.description ?? "none") to \(new?.description ?? "none")"
+        ]
     }
 
     private static func sentences(about names: [String], _ old: JSONObject, _ new: JSONObject) -> [String] {
@@ -93,6 +110,17 @@ package struct DocumentDiff: Sendable {
                 + (items.count > 8 ? " and \(items.count - 8) more" : "")
         }
         return parts.isEmpty ? ["its conditions change"] : parts
+    }
+}
+
+extension FlagSummary {
+    /// The salt and the `by` of each percentage and split.
+    fileprivate var salts: Set<[String?]> {
+        let rules = written.rules.map(\.rule)
+        let clauses = rules.flatMap { $0.objects(in: "when").map(\.1) }
+        let bucketing = rules.filter { $0["split"] != nil } + clauses.filter { $0["percent"] != nil }
+        let shorthand: [[String?]] = written.object["rolloutPercentage"] == nil ? [] : [[key, nil]]
+        return Set(bucketing.map { [$0["salt"]?.string ?? key, $0["by"]?.string] } + shorthand)
     }
 }
 
