@@ -35,8 +35,8 @@ enum FuzzTarget: String, CaseIterable {
         if !isKept { throw Broken(promise: promise) }
     }
 
-    private static func answers(_ reading: DocumentReading) -> [FlagValue] {
-        contexts.map { reading.document.report(of: reading.document.entries.indices, for: $0, at: now, explains: true) }
+    private static func answers(_ document: FlagDocument) -> [FlagValue] {
+        contexts.map { document.report(of: document.entries.indices, for: $0, at: now, explains: true) }
     }
 
     private static func document(_ data: Data) throws {
@@ -44,19 +44,19 @@ enum FuzzTarget: String, CaseIterable {
         guard let reading = try? DocumentReading(data) else {
             return try require(validation.errorCount > 0 || data.unsigned != data, "what a reader refuses has an error")
         }
-        let cached = try Outline(reading.envelope).envelope.map { try DocumentReading($0) }
-        try require(cached.map(answers) == answers(reading), "the cache gives the same answers")
+        let cached = try CompiledDocument(parsed: Outline(document: data))
+        try require(answers(cached.document) == answers(reading.document), "the cache gives the same answers")
 
         guard let key = reading.written.first?.key, var editable = try? EditableDocument(data) else { return }
         let rewritten = try DocumentReading(Data(DocumentLayout.text(of: editable.tree).utf8))
-        for (before, after) in zip(answers(reading), answers(rewritten)) {
+        for (before, after) in zip(answers(reading.document), answers(rewritten.document)) {
             try require(
                 reading.written.allSatisfy { before[$0.key]?["value"] == after[$0.key]?["value"] },
                 "writing a document out changes no value")
         }
         try editable.kill(key)
         let killed = try editable.finished(at: now).map { try DocumentReading($0) } ?? reading
-        try require(answers(killed).allSatisfy { $0[key]?["reason"] == "killed" }, "any flag can be killed")
+        try require(answers(killed.document).allSatisfy { $0[key]?["reason"] == "killed" }, "any flag can be killed")
         _ = DocumentDiff(from: reading, to: killed)
     }
 
@@ -101,9 +101,7 @@ enum FuzzTarget: String, CaseIterable {
     /// A fuzzer can't get past the checksum, so the outline is also tried by itself.
     private static func record(_ data: Data) {
         _ = try? DocumentRecord(decoding: data, source: "f81da27cf286a4307253035d1551bcd3")
-        if let reading = Outline(bytes: Array(data)).envelope.flatMap({ try? DocumentReading($0) }) {
-            _ = answers(reading)
-        }
+        if let compiled = try? CompiledDocument(Outline(bytes: Array(data))) { _ = answers(compiled.document) }
         _ = try? OverridesRecord(decoding: data)
         _ = try? InstallRecord(decoding: data)
         _ = try? Installation(decoding: data)

@@ -8,10 +8,11 @@ import WigwagDomain
 struct ConformanceTests {
     @Test(arguments: try ConformanceCase.all())
     func givesTheRequiredAnswersFromJSONAndFromTheCache(_ item: ConformanceCase) throws {
-        let parsed = try JSONObject(document: Data(item.document.description.utf8))
+        let data = Data(item.document.description.utf8)
         #expect(!item.checks.isEmpty)
-        for envelope in [parsed, try #require(Outline(parsed).envelope)] {
-            let document = try DocumentReading(envelope).document
+        for document in try [
+            DocumentReading(data).document, CompiledDocument(parsed: Outline(document: data)).document,
+        ] {
             for check in item.checks {
                 let answer = try document.answer(
                     at: #require(document.position(ofKey: check.flag)),

@@ -183,8 +183,10 @@ struct DocumentReaderTests {
             }
             var outline = Outline(envelope).bytes
             outline[.random(in: outline.indices, using: &generator)] = .random(in: 0...255, using: &generator)
-            for case let envelope? in [envelope, Outline(bytes: outline).envelope] {
-                guard let document = try? DocumentReading(envelope).document else { continue }
+            let documents = [
+                try? DocumentReading(envelope).document, try? CompiledDocument(Outline(bytes: outline))?.document,
+            ]
+            for case let document? in documents {
                 var notes = EvaluationNotes(at: Date())
                 for position in document.entries.indices {
                     _ = document.trace(at: position, Subject(FlagContext(userID: "u")), &notes)
@@ -193,5 +195,14 @@ struct DocumentReaderTests {
             }
         }
         #expect(accepted > 500 && refused > 500)
+    }
+
+    @Test func endlessDefectsInOneEntryAreCutShortAndHideNoOthers() throws {
+        let junk = Array(repeating: "{}", count: 200).joined(separator: ",")
+        let rules = Array(repeating: #"{"when": [\#(junk)]}"#, count: 50).joined(separator: ",")
+        let entries = #"{"flag": "a", "value": 1, "rules": [\#(rules)]}, {"flag": "b", "killed": 1}"#
+        let reading = try DocumentReading(Data(#"{"segments": {"s": [\#(junk)]}, "flags": [\#(entries)]}"#.utf8))
+        #expect(reading.defects.count == 41 && reading.defects.last?.owner == .flag("b", isKilled: false))
+        #expect(reading.document.entries.map(\.otherwise.reason) == [.invalid, .invalid])
     }
 }

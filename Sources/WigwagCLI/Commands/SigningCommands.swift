@@ -76,7 +76,7 @@ extension Command {
         let data = try file.contents()
         let signedAt = try keyed(file.name) { try trust.open(data).signedAt }
         let reading = try file.document(in: data)
-        try keyed(file.name) { try trust.check(reading.envelope) }
+        try keyed(file.name) { try trust.check(environment: reading.envelope["environment"]?.string) }
 
         let time = Timestamp.text(Date(timeIntervalSince1970: min(max(signedAt ?? 0, 0), 253_402_300_799)))
         let report: FlagValue = [

@@ -9,8 +9,7 @@ struct PreparedDocument: Sendable {
     let loaded: LoadedDocument
     let diagnostics: [FlagDiagnostic]
 
-    init(_ envelope: JSONObject, bytes: Data, isText: Bool = false, catalog: FlagCatalog) throws(DocumentRefusal) {
-        let reading = try DocumentReading(envelope)
+    init(_ reading: CompiledDocument, bytes: Data, isText: Bool = false, catalog: FlagCatalog) {
         loaded = LoadedDocument(reading.document, bytes: bytes, isText: isText, catalog: catalog)
         let invalid = reading.defects.compactMap { defect -> FlagDiagnostic? in
             let message = "\(defect.message), at \(defect.path)"
@@ -73,24 +72,19 @@ struct HeldDocument: Sendable {
 
     /// A stored record is read from its outline, unless it must be verified: the signature doesn't cover that.
     init(_ record: DocumentRecord, isStored: Bool, catalog: FlagCatalog, trust: DocumentTrust) throws(SyncFailure) {
-        func refusing<Value>(_ work: () throws(DocumentRefusal) -> Value) throws(SyncFailure) -> Value {
-            do {
-                return try work()
-            } catch {
-                throw SyncFailure(error == .tooLarge ? .tooLarge : .invalidDocument, error.message)
-            }
-        }
         let (payload, signedAt) = try trust.open(record.body)
-        let outlined = isStored && !trust.requiresSignature ? record.outline.envelope : nil
-        let envelope = try refusing { () throws(DocumentRefusal) in
-            if let outlined { outlined } else { try JSONObject(document: payload) }
+        var record = record
+        let compiled: CompiledDocument
+        do {
+            let stored = isStored && !trust.requiresSignature ? try CompiledDocument(record.outline) : nil
+            if stored == nil { record.outline = try Outline(document: payload) }
+            compiled = if let stored { stored } else { try CompiledDocument(parsed: record.outline) }
+        } catch {
+            throw SyncFailure(error == .tooLarge ? .tooLarge : .invalidDocument, error.message)
         }
-        try trust.check(envelope)
-        prepared = try refusing { () throws(DocumentRefusal) in
-            try PreparedDocument(envelope, bytes: payload, isText: record.audience != nil, catalog: catalog)
-        }
+        try trust.check(environment: compiled.environment)
+        prepared = PreparedDocument(compiled, bytes: payload, isText: record.audience != nil, catalog: catalog)
         self.signedAt = signedAt
         self.record = record
-        if !isStored { self.record.outline = Outline(envelope) }
     }
 }

@@ -26,7 +26,8 @@ package struct RepositoryConfiguration: Sendable {
         do {
             // It is part of the app, whose own signature covers it.
             let bytes = try Data(documentAt: bundledDocument).unsigned
-            let prepared = try PreparedDocument(JSONObject(document: bytes), bytes: bytes, catalog: catalog)
+            let prepared = PreparedDocument(
+                try CompiledDocument(parsed: Outline(document: bytes)), bytes: bytes, catalog: catalog)
             prepared.diagnostics.forEach(report)
             return prepared.loaded
         } catch {

@@ -163,6 +163,9 @@ private final class Delegate: NSObject, URLSessionDataDelegate, Sendable {
             case .cannotFindHost?: "the host was not found"
             case .cannotConnectToHost?: "the server could not be reached"
             case .httpTooManyRedirects?: "there were too many redirects"
+            // On Linux a bad certificate has no code of its own.
+            case _ where String(describing: error).contains("certificate"):
+                "the server's certificate was refused"
             default: "the download failed"
             }
         return SyncFailure(.unreachable, cause + (error.map { " (\($0.anonymousDescription))" } ?? ""))

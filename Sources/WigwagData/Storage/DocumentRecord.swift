@@ -32,14 +32,20 @@ struct DocumentRecord: Sendable {
     static func name(source: String) -> String { "document-\(source)" }
 
     func encoded(source: String) throws -> Data {
-        let content = body + outline.bytes
-        let header = Header(
-            source: source, validator: validator, audience: audience,
-            fetchedAt: fetchedAt.timeIntervalSinceReferenceDate,
-            length: body.count,
-            checksum: Self.checksum(content)
-        )
-        return try header.encoded() + [UInt8(ascii: "\n")] + content
+        func header(checksum: String) throws -> Data {
+            try Header(
+                source: source, validator: validator, audience: audience,
+                fetchedAt: fetchedAt.timeIntervalSinceReferenceDate, length: body.count, checksum: checksum
+            ).encoded() + [UInt8(ascii: "\n")]
+        }
+        // It can be tens of megabytes, so it is written in place. Every checksum is as long as any other.
+        let start = try header(checksum: Self.checksum(Data())).count
+        var record = Data(count: start + body.count + outline.bytes.count)
+        record.replaceSubrange(start..<start + body.count, with: body)
+        record.replaceSubrange((start + body.count)..., with: outline.bytes)
+        let line = try header(checksum: Self.checksum(record[start...]))
+        record.replaceSubrange(..<start, with: line)
+        return record
     }
 
     private static func checksum(_ content: Data) -> String {

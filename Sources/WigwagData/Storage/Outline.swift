@@ -6,7 +6,7 @@ import WigwagDomain
 /// reads them from an old cache. Each node is a tag byte and its content. Numbers take 8 bytes and counts 4,
 /// little-endian; text is a count and UTF-8; a list is a count and nodes; an object is a count and pairs of text and node.
 struct Outline: Sendable {
-    private enum Tag: UInt8 {
+    fileprivate enum Tag: UInt8 {
         case null, no, yes, int, double, string, list, object, unreadable
     }
 
@@ -21,11 +21,42 @@ struct Outline: Sendable {
         append(.object(envelope))
     }
 
-    /// Nil if the bytes are not an outline.
-    var envelope: JSONObject? {
+    /// An envelope that has no `flags`, and the elements of that list.
+    init(_ envelope: JSONObject, entries count: Int, next: () -> JSONNode) {
+        bytes = []
+        append(.object, UInt32(envelope.members.count + 1))
+        append(envelope.members)
+        append("flags")
+        append(.list, UInt32(count))
+        for _ in 0..<count { append(next()) }
+    }
+
+    /// Calls `body` with the envelope, whose `flags` is left empty if it is a list, and with the elements of that
+    /// list, each made as it is asked for. Nil if the bytes are not an outline.
+    func read<Result>(_ body: (JSONObject, Entries) -> Result) -> Result? {
         bytes.withUnsafeBytes { raw in
-            var reader = Reader(rest: raw)
-            return reader.node(depth: 0)?.object
+            var (reader, entries) = (Reader(rest: raw), Entries(reader: Reader(rest: raw), underestimatedCount: 0))
+            guard reader.tag() == .object else { return nil }
+            let members = reader.members { reader, name in
+                var list = reader
+                guard name == "flags", list.tag() == .list, let count = list.count() else {
+                    return reader.node(depth: 1)
+                }
+                entries = Entries(reader: list, underestimatedCount: count)
+                return reader.skip(depth: 1) ? .list([]) : nil
+            }
+            return members.map { body(JSONObject(members: $0), entries) }
+        }
+    }
+
+    struct Entries: Sequence, IteratorProtocol {
+        fileprivate var reader: Reader
+        fileprivate(set) var underestimatedCount: Int
+
+        mutating func next() -> JSONNode? {
+            guard underestimatedCount > 0 else { return nil }
+            underestimatedCount -= 1
+            return reader.node(depth: 2)
         }
     }
 
@@ -43,11 +74,15 @@ struct Outline: Sendable {
             for node in nodes { append(node) }
         case .object(let object):
             append(.object, UInt32(object.members.count))
-            for (name, node) in object.members {
-                append(name)
-                append(node)
-            }
+            append(object.members)
         case .scalar, .unreadable: append(Tag.unreadable.rawValue)
+        }
+    }
+
+    private mutating func append(_ members: [(name: String, node: JSONNode)]) {
+        for (name, node) in members {
+            append(name)
+            append(node)
         }
     }
 
@@ -57,7 +92,7 @@ struct Outline: Sendable {
     }
 
     private mutating func append(_ number: some FixedWidthInteger) {
-        withUnsafeBytes(of: number.littleEndian) { bytes += $0 }
+        withUnsafeBytes(of: number.littleEndian) { bytes.append(contentsOf: $0) }
     }
 
     private mutating func append(_ text: String) {
@@ -65,11 +100,11 @@ struct Outline: Sendable {
         bytes += text.utf8
     }
 
-    private struct Reader {
+    fileprivate struct Reader {
         var rest: UnsafeRawBufferPointer
 
         mutating func node(depth: Int) -> JSONNode? {
-            guard depth <= JSONNode.maximumDepth, let tag = number(UInt8.self).flatMap(Tag.init) else { return nil }
+            guard depth <= JSONNode.maximumDepth, let tag = tag() else { return nil }
             switch tag {
             case .null: return .null
             case .no, .yes: return .scalar(.bool(tag == .yes))
@@ -79,12 +114,30 @@ struct Outline: Sendable {
             case .unreadable: return .unreadable
             case .list: return items { $0.node(depth: depth + 1) }.map(JSONNode.list)
             case .object:
-                let members = items { reader in
-                    reader.text().flatMap { name in reader.node(depth: depth + 1).map { (name, $0) } }
-                }
-                return members.map { .object(JSONObject(members: $0)) }
+                return members { reader, _ in reader.node(depth: depth + 1) }.map { .object(JSONObject(members: $0)) }
             }
         }
+
+        /// Passes over a node. False wherever `node` would give nil.
+        mutating func skip(depth: Int) -> Bool {
+            guard depth <= JSONNode.maximumDepth, let tag = tag() else { return false }
+            switch tag {
+            case .null, .no, .yes, .unreadable: return true
+            case .int, .double: return take(8) != nil
+            case .string: return skipText()
+            case .list, .object:
+                guard let count = count() else { return false }
+                return (0..<count).allSatisfy { _ in (tag == .list || skipText()) && skip(depth: depth + 1) }
+            }
+        }
+
+        mutating func tag() -> Tag? { number(UInt8.self).flatMap(Tag.init) }
+
+        mutating func members(_ node: (inout Reader, String) -> JSONNode?) -> [(name: String, node: JSONNode)]? {
+            items { reader in reader.text().flatMap { name in node(&reader, name).map { (name: name, node: $0) } } }
+        }
+
+        private mutating func skipText() -> Bool { count().flatMap { take($0) } != nil }
 
         private mutating func items<Item>(_ next: (inout Reader) -> Item?) -> [Item]? {
             guard let count = count() else { return nil }
@@ -102,7 +155,7 @@ struct Outline: Sendable {
         }
 
         /// Everything counted takes at least a byte, so a larger count is damage and reserves no memory.
-        private mutating func count() -> Int? {
+        mutating func count() -> Int? {
             number(UInt32.self).flatMap { $0 <= rest.count ? Int($0) : nil }
         }
 

@@ -34,8 +34,8 @@ public struct DocumentTrust: Sendable {
         return (signed.payload, signed.signedAt)
     }
 
-    package func check(_ envelope: JSONObject) throws(SyncFailure) {
-        guard let environment, envelope["environment"]?.string != environment else { return }
+    package func check(environment found: String?) throws(SyncFailure) {
+        guard let environment, found != environment else { return }
         throw SyncFailure(.untrusted, "the document is not for the environment \"\(environment)\"")
     }
 }

@@ -6,7 +6,8 @@ extension DocumentReader {
     mutating func readClauses(_ nodes: [JSONNode], salt: String, isInSegment: Bool, defects: inout [Defect]) -> [Clause]
     {
         var clauses: [Clause] = []
-        for (position, node) in nodes.enumerated() {
+        clauses.reserveCapacity(nodes.count)
+        for (position, node) in nodes.enumerated() where defects.count < DocumentLimits.defectsInAList {
             do {
                 clauses.append(try readClause(node, salt: salt, isInSegment: isInSegment))
             } catch {

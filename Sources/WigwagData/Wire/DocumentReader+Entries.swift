@@ -43,9 +43,11 @@ extension DocumentReader {
                 fix: "use \"enabled\": true in place of `value`, or write a rule", at: [.member(stray)])
         }
 
+        let nodes = try object.list("rules") ?? []
         var rules: [Rule] = []
+        rules.reserveCapacity(nodes.count)
         var fault: Entry.Fault?
-        for (position, node) in (try object.list("rules") ?? []).enumerated() {
+        for (position, node) in nodes.enumerated() where defects.count < DocumentLimits.defectsInAList {
             var found: [Defect] = []
             let rule = readRule(node, at: position, key: written.key, defects: &found)
             if fault == nil, let first = found.first {

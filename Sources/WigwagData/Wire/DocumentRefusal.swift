@@ -3,6 +3,8 @@ package enum DocumentLimits {
     package static let flags = 50_000
     /// How many `flag` clauses can be followed from a flag that a rule names.
     package static let prerequisiteSteps = 16
+    /// Reading a list stops at this many defects. The first has decided every answer, and millions would fill memory.
+    static let defectsInAList = 20
 }
 
 /// Why a whole document is refused. Anything else that is wrong spoils only the entries that it touches.

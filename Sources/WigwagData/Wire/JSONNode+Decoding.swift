@@ -4,11 +4,48 @@ import WigwagDomain
 extension JSONObject {
     /// Parses a document's envelope, refusing what is past a limit before looking inside it.
     package init(document data: Data) throws(DocumentRefusal) {
+        self = try Envelope.parse(data)
+    }
+}
+
+extension Outline {
+    /// Parses a document as `JSONObject` does, holding one entry at a time.
+    init(document data: Data) throws(DocumentRefusal) {
+        self = try Envelope.parse(data)
+    }
+}
+
+private protocol EnvelopeContent {
+    static func reading(_ container: KeyedDecodingContainer<Name>) -> Self
+}
+
+extension JSONObject: EnvelopeContent {
+    fileprivate static func reading(_ container: KeyedDecodingContainer<Name>) -> JSONObject {
+        JSONObject(container, depth: 1)
+    }
+}
+
+extension Outline: EnvelopeContent {
+    fileprivate static func reading(_ container: KeyedDecodingContainer<Name>) -> Outline {
+        guard let list = try? container.nestedUnkeyedContainer(forKey: .flags), let count = list.count else {
+            return Outline(JSONObject(container, depth: 1))
+        }
+        var (next, guess) = (Element(container: list), Guess.object)
+        return Outline(JSONObject(container, without: .flags, depth: 1), entries: count) {
+            next.node(guess: &guess, elements: .number, depth: 2)
+        }
+    }
+}
+
+private struct Envelope<Content: EnvelopeContent>: Decodable {
+    let content: Content
+
+    static func parse(_ data: Data) throws(DocumentRefusal) -> Content {
         guard data.count <= DocumentLimits.bytes else { throw .tooLarge }
         // The second is for UTF-16, which Foundation also reads.
         guard JSONTokens.areSound(in: data) || data.prefix(4).contains(0) && data.isJSON else { throw .notJSON }
         do {
-            self = try JSONDecoder().decode(Envelope.self, from: data).object
+            return try JSONDecoder().decode(Envelope.self, from: data).content
         } catch let refusal as DocumentRefusal {
             throw refusal
         } catch DecodingError.typeMismatch, DecodingError.valueNotFound {
@@ -17,23 +54,20 @@ extension JSONObject {
             throw .notJSON
         }
     }
-}
-
-private struct Envelope: Decodable {
-    let object: JSONObject
 
     init(from decoder: any Decoder) throws {
         let container = try decoder.container(keyedBy: Name.self)
-        let flags = Name(stringValue: "flags")
         let count =
-            (try? container.nestedUnkeyedContainer(forKey: flags))?.count
-            ?? (try? container.nestedContainer(keyedBy: Name.self, forKey: flags))?.allKeys.count
+            (try? container.nestedUnkeyedContainer(forKey: .flags))?.count
+            ?? (try? container.nestedContainer(keyedBy: Name.self, forKey: .flags))?.allKeys.count
         guard count ?? 0 <= DocumentLimits.flags else { throw DocumentRefusal.tooManyFlags }
-        object = JSONObject(container, depth: 1)
+        content = Content.reading(container)
     }
 }
 
 private struct Name: CodingKey {
+    static let flags = Name(stringValue: "flags")
+
     let stringValue: String
     var intValue: Int? { nil }
 
@@ -104,12 +138,16 @@ extension Slot {
 }
 
 extension JSONObject {
-    fileprivate init(_ container: KeyedDecodingContainer<Name>, depth: Int) {
-        members = container.allKeys.map { key in
+    fileprivate init(_ container: KeyedDecodingContainer<Name>, without omitted: Name? = nil, depth: Int) {
+        var keys = container.allKeys
+        if let omitted { keys.removeAll { $0.stringValue == omitted.stringValue } }
+        members = keys.map { key in
             let name = key.stringValue
             var member = Member(container: container, key: key)
             var guess = Guess(member: name)
-            return (name, member.node(guess: &guess, elements: name == "in" ? .string : .object, depth: depth))
+            return (
+                name: name, node: member.node(guess: &guess, elements: name == "in" ? .string : .object, depth: depth)
+            )
         }
     }
 }

@@ -72,7 +72,7 @@ package struct JSONObject: Sendable {
 
     /// A member that is `null` counts as absent.
     package subscript(name: String) -> JSONNode? {
-        for index in members.indices where members[index].name == name {
+        for index in members.indices where members[index].name.isName(name) {
             if case .null = members[index].node { return nil }
             return members[index].node
         }

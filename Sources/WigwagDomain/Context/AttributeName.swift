@@ -19,8 +19,8 @@ package enum AttributeName {
 
 extension String {
     /// `==`, after a look at the lengths: most names differ there, and that is several times quicker to see.
-    @inline(__always)
-    func isName(_ other: String) -> Bool {
+    @inlinable @inline(__always)
+    package func isName(_ other: String) -> Bool {
         utf8.count == other.utf8.count && self == other
     }
 }

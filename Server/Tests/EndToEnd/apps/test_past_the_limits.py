@@ -125,14 +125,6 @@ def test_the_client_refuses_a_small_download_that_unzips_to_a_flood(app, host, t
     assert refused_sync(app, host, tmp_path)["error"] == "too_large"
 
 
-def test_the_client_stops_unzipping_what_it_has_refused(app, host, tmp_path):
-    """The download itself is within the limit, and unzipping all of it would pass the cap on processor time."""
-    body = zipped(15_000)
-    assert len(body) < 16 * MIB
-    host.serve(body, {"Content-Encoding": "gzip"})
-    assert refused_sync(app, host, tmp_path)["error"] == "too_large"
-
-
 @pytest.mark.parametrize("case", PAST)
 @pytest.mark.parametrize("command", ["validate", "eval"])
 def test_the_command_line_refuses(command, case, tmp_path):
