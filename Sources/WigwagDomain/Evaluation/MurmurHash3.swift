@@ -9,12 +9,18 @@ struct MurmurHash3: Sendable {
         text.withBytes { bytes in
             var hash = self
             let raw = UnsafeRawBufferPointer(bytes)
-            var offset = 0
-            while offset + 4 <= raw.count {
-                hash.take(raw.loadUnaligned(fromByteOffset: offset, as: UInt32.self).littleEndian, count: 4)
-                offset += 4
+            let (blocks, heldBits) = (raw.count / 4, (length & 3) * 8)
+            for block in 0..<blocks {
+                hash.pending |=
+                    UInt64(raw.loadUnaligned(fromByteOffset: block &* 4, as: UInt32.self).littleEndian) &<< heldBits
+                hash.mix()
             }
-            for byte in raw[offset...] { hash.take(UInt32(byte), count: 1) }
+            hash.length &+= UInt32(truncatingIfNeeded: blocks &* 4)
+            for index in blocks &* 4..<raw.count {
+                hash.pending |= UInt64(raw[index]) &<< ((hash.length & 3) * 8)
+                hash.length &+= 1
+                if hash.length & 3 == 0 { hash.mix() }
+            }
             return hash
         }
     }
@@ -26,12 +32,9 @@ struct MurmurHash3: Sendable {
         return hash ^ hash >> 16
     }
 
+    /// Takes one block from `pending`.
     @inline(__always)
-    private mutating func take(_ bytes: UInt32, count: UInt32) {
-        let held = length & 3
-        pending |= UInt64(bytes) &<< (held * 8)
-        length &+= count
-        guard held + count >= 4 else { return }
+    private mutating func mix() {
         state ^= Self.scramble(UInt32(truncatingIfNeeded: pending))
         state = (state << 13 | state >> 19) &* 5 &+ 0xe654_6b64
         pending >>= 32

@@ -1,7 +1,12 @@
 extension String {
     /// Whether the UTF-8 bytes are equal. Swift's `==` treats a composed and a decomposed "é" as one; the format does not.
+    @inline(__always)
     func isSame(as other: String) -> Bool {
-        withBytes { own in other.withBytes { own.count == $0.count && own.elementsEqual($0) } }
+        isName(other) && hasSameBytes(as: other)
+    }
+
+    private func hasSameBytes(as other: String) -> Bool {
+        withBytes { own in other.withBytes { own.elementsEqual($0) } }
     }
 
     @inline(__always)
