@@ -7,9 +7,12 @@ let package = Package(
     platforms: [.macOS(.v14)],
     dependencies: [.package(name: "Wigwag", path: "..")],
     targets: [
-        .target(name: "AllocationCounter"),
+        .target(name: "Counters"),
         .executableTarget(
-            name: "Benchmarks", dependencies: ["AllocationCounter", .product(name: "WigwagKit", package: "Wigwag")]),
+            name: "Benchmarks", dependencies: ["Counters", .product(name: "WigwagKit", package: "Wigwag")]),
+        .executableTarget(name: "Empty"),
+        // Two apps that the tests and the server's benchmark drive from outside.
+        .executableTarget(name: "Probe", dependencies: [.product(name: "WigwagKit", package: "Wigwag")]),
         .executableTarget(name: "Follower", dependencies: [.product(name: "WigwagKit", package: "Wigwag")]),
     ]
 )

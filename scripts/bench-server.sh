@@ -4,12 +4,13 @@
 source "$(dirname "$0")/tools.sh"
 need_swift
 need_server_libraries
+need_static_libraries
 need_postgres
 need_nginx
 need wrk
 need_python_tools
 
-build_release Server --product wigwag-server
-build_release Benchmarks --product Follower
+build_release Server --product wigwag-server --static-swift-stdlib
+build_release Benchmarks --product Follower -debug-info-format none
 WIGWAG_SERVER=$PWD/Server/.build/release/wigwag-server PYTHONPATH=Server/Tests/EndToEnd \
     python -B Benchmarks/server.py Benchmarks/.build/release/Follower

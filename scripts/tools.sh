@@ -53,6 +53,11 @@ need_server_libraries() {
     fi
 }
 
+# What Foundation links to when it is inside a program.
+need_static_libraries() {
+    [ "$(uname)" = Darwin ] || pkg-config --exists libcurl libxml-2.0 || install_package libcurl4-openssl-dev libxml2-dev
+}
+
 need_postgres() {
     [ -x "$(pg_config --bindir)/initdb" ] || install_package postgresql
 }
@@ -70,7 +75,7 @@ build() {
 # From clean whenever a source has changed: an incremental release build can keep code that it inlined from before.
 build_release() {
     local stamp="$1/.build/release-sources" sources
-    sources=$(project_files Sources | xargs -0 cat | cksum)
+    sources=$(find Sources -type f -exec cksum {} + | sort | cksum)
     [ "$(cat "$stamp" 2>/dev/null)" = "$sources" ] || rm -rf "$1"/.build/*/release
     build "$1" --configuration release --quiet "${@:2}"
     echo "$sources" >"$stamp"

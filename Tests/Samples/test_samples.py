@@ -10,12 +10,16 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if "```swift" in page.read_text()]
 # A line at the margin that starts a declaration, to its closing brace.
-DECLARATION = re.compile(r"^(?:import .*|(?:extension|struct|enum) .*\}|(?:extension|struct|enum) (?s:.*?)\n\})$", re.M)
+DECLARATION = re.compile(
+    r"^(?:import .*|(?:extension|struct|enum) .*\}|(?:extension|struct|enum) (?s:.*?)\n\})$", re.MULTILINE
+)
 
 
 def samples(text):
     """Those that need Firebase's own SDK can't be compiled here."""
-    return [code for code in re.findall(r"```swift\n(.*?)```", text, re.S) if "import FirebaseRemoteConfig" not in code]
+    return [
+        code for code in re.findall(r"```swift\n(.*?)```", text, re.DOTALL) if "import FirebaseRemoteConfig" not in code
+    ]
 
 
 def is_manifest(code):
@@ -26,7 +30,7 @@ def compile_swift(folder, code, *options):
     (folder / "Sample.swift").write_text(code)
     command = ["swiftc", "-emit-sil", "-o", "/dev/null", "-wmo", "-module-name", "Sample", "-swift-version", "6"]
     command += ["-suppress-warnings", "-parse-as-library", *options, folder / "Sample.swift"]
-    return subprocess.run(command, capture_output=True, text=True).stderr
+    return subprocess.run(command, capture_output=True, text=True, check=False).stderr
 
 
 def check_manifest(folder, code):
@@ -36,7 +40,7 @@ def check_manifest(folder, code):
         code = f'import PackageDescription\n@MainActor let package = Package(name: "App", {code})'
     paths = json.loads(subprocess.check_output(["swiftc", "-print-target-info"]))["paths"]
     library = Path(paths["runtimeResourcePath"], "pm/ManifestAPI")
-    code = re.sub(r"^let package", "@MainActor let package", code, flags=re.M)
+    code = re.sub(r"^let package", "@MainActor let package", code, flags=re.MULTILINE)
     return compile_swift(folder, code, "-I", library, "-package-description-version", "6.1")
 
 

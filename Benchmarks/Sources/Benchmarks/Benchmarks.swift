@@ -1,28 +1,21 @@
 import Foundation
-import WigwagKit
 
-/// Usage: Benchmarks YGGDRASIL_LIBRARY [WORD]. With WORD, only the measures whose names have it are run.
+/// Usage: Benchmarks YGGDRASIL_LIBRARY [WORD]. With WORD, only the races whose names have it are run, or with
+/// `scaling` only the rest. It fails if a target is missed.
 @main
-struct Benchmarks {
-    let yggdrasil: Yggdrasil
-    let folder: URL
-    let flags = Workload.keys.map { Flag($0, default: false) }
+enum Benchmarks {
+    /// Not `async`, since that ends the main thread, and Valgrind crashes on it.
+    static func main() {
+        Task.detached { await runAndExit() }
+        while true { pause() }
+    }
 
-    static func main() async {
+    private static func runAndExit() async {
         let folder = FileManager.default.temporaryDirectory.appending(path: "wigwag-bench-\(UUID().uuidString)")
-        var status: Int32 = 0
+        let status: Int32
         do {
-            let arguments = Array(CommandLine.arguments.dropFirst())
-            guard let library = arguments.first else {
-                throw BenchmarkError("give the path of Yggdrasil's library, as `make bench` does")
-            }
-            let races = try await Benchmarks(yggdrasil: Yggdrasil(library: library), folder: folder).races()
-            print(Race.heading)
-            for var race in races where arguments.dropFirst().allSatisfy(race.name.contains) {
-                try race.run()
-                print(race.row)
-                if !race.meetsTarget { status = 1 }
-            }
+            try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
+            status = try await run(Array(CommandLine.arguments.dropFirst()), in: folder) ? 0 : 1
         } catch {
             FileHandle.standardError.write(Data("benchmark failed: \(error)\n".utf8))
             status = 2
@@ -31,95 +24,44 @@ struct Benchmarks {
         exit(status)
     }
 
-    private var documentFile: URL { folder.appending(path: "flags.json") }
-
-    private func client(catalog: FlagCatalog) -> FlagClient {
-        FlagClient(
-            catalog: catalog, source: .file(documentFile), storage: .directory(folder),
-            app: AppInfo(version: Workload.version, build: "120", isDebug: false),
-            context: FlagContext(userID: Workload.users[0], attributes: ["region": Workload.region])
-        )
-    }
-
-    private func races() async throws -> [Race] {
-        try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
-        try Data(Workload.document.utf8).write(to: documentFile)
-        let client = client(catalog: FlagCatalog(flags))
-        _ = try await client.sync().get()
-        return try reads(client) + [newUser(client), launch(after: client)]
-    }
-
-    private func reads(_ client: FlagClient) throws -> [Race] {
-        let (keys, flags, snapshot, repeats) = (Workload.keys, flags, client.snapshot, 500)
-        let answers = flags.map { client.evaluate($0) }
-        let on = answers.count { $0.value }
-        guard answers.allSatisfy({ $0.source == .remote }), (20...80).contains(on) else {
-            throw BenchmarkError("the document is not being served")
+    private static func run(_ arguments: [String], in folder: URL) async throws -> Bool {
+        if arguments.first == Instructions.option {
+            Instructions.perform(try await races(Array(arguments.dropFirst()), in: folder))
+            return true
         }
-        let dictionary = LockedDictionary(Dictionary(uniqueKeysWithValues: zip(keys, answers.map(\.value))))
-        let cases = (0..<keys.count).map { EnumFlag.allCases[$0 % EnumFlag.allCases.count] }
+        if arguments.first == Scaling.option, let scaling = Scaling(rawValue: arguments[1]) {
+            let costs = try await scaling.costs(of: URL(filePath: arguments[2]), in: folder)
+            FileHandle.standardOutput.write(try JSONEncoder().encode(costs))
+            return true
+        }
+        let racesAreMet = try await race(arguments, in: folder)
+        guard arguments.dropFirst().allSatisfy({ $0 == "scaling" }) else { return racesAreMet }
 
-        func contender(on: Int = on, _ pass: @escaping () -> Int) -> Contender {
-            Contender(operations: repeats * keys.count, expecting: on * repeats...on * repeats) {
-                (0..<repeats).reduce(0) { total, _ in total + pass() }
-            }
-        }
-        let baseline = contender { keys.count { dictionary.value(for: $0) } }
-        func race(_ name: String, _ wigwag: Contender, target: Double) -> Race {
-            Race(
-                name: name, wigwag: wigwag, baselineName: "locked dictionary", baseline: baseline, target: target,
-                mayAllocate: false)
-        }
-        let casesOn = cases.count { dictionary.value(for: $0.rawValue) }
-        return [
-            race("Read of the current user's flag", contender { flags.count { client[$0] } }, target: 2),
-            race("The same through an enum flag", contender(on: casesOn) { cases.count { client[$0] } }, target: 1),
-            race("Read from a snapshot", contender { flags.count { snapshot[$0] } }, target: 5),
-        ]
+        print("\n| Growth | Before | After | Ratio | At most |\n|---|--:|--:|--:|---|")
+        let growth = try Scaling.allCases.map { try $0.measure(in: folder) }
+        for row in growth.flatMap(\.rows) { print(row) }
+        let reads = try await ReadsDuringSync(in: folder)
+        print("\n" + reads.line)
+        return racesAreMet && growth.allSatisfy(\.isMet) && reads.isMet
     }
 
-    private func newUser(_ client: FlagClient) -> Race {
-        let (users, keys, flags, snapshot) = (Workload.users, Workload.keys, flags, client.snapshot)
-        let (region, version) = (Workload.region, Workload.version)
-        let quarter = users.count * 23 / 100...users.count * 27 / 100
-        let engine = yggdrasil.load(Workload.yggdrasilState)
-        // Yggdrasil's contexts are written beforehand, and Wigwag's are built on the clock.
-        let contexts = users.map(Workload.yggdrasilContext)
-        return Race(
-            name: "A new user through three rules, context included",
-            wigwag: Contender(operations: users.count, expecting: quarter) {
-                users.indices.count { index in
-                    let context = FlagContext(
-                        userID: users[index], attributes: ["region": region, "appVersion": version])
-                    return snapshot.value(of: flags[index % flags.count], for: context)
-                }
-            },
-            baselineName: "Yggdrasil",
-            baseline: Contender(operations: users.count, expecting: quarter) {
-                users.indices.count { yggdrasil.isEnabled(keys[$0 % keys.count], context: contexts[$0], in: engine) }
-            },
-            target: 5
-        )
+    private static func race(_ arguments: [String], in folder: URL) async throws -> Bool {
+        var races = try await races(arguments, in: folder)
+        guard !races.isEmpty else { return true }
+        for index in races.indices { try races[index].run() }
+        #if os(Linux)
+        try Instructions.count(&races, arguments: arguments, in: folder)
+        #endif
+        print(Race.heading)
+        for race in races { print(race.row) }
+        return races.allSatisfy(\.meetsTarget)
     }
 
-    /// Neither side pays for freeing what it loaded. Yggdrasil is given its state from memory; Wigwag reads the disk.
-    private func launch(after synced: FlagClient) throws -> Race {
-        guard let flag = flags.first(where: { synced[$0] }) else { throw BenchmarkError("no flag is on") }
-        let catalog = FlagCatalog(flags)
-        var clients: [FlagClient] = []
-        let context = Workload.yggdrasilContext(user: "anyone").replacing(Workload.region, with: "US")
-        return Race(
-            name: "`init` from the cache to the first read",
-            wigwag: Contender(operations: 1, expecting: 1...1) {
-                let launched = client(catalog: catalog)
-                clients.append(launched)
-                return launched[flag] ? 1 : 0
-            },
-            baselineName: "Yggdrasil",
-            baseline: Contender(operations: 1, expecting: 1...1) {
-                yggdrasil.isEnabled(flag.key, context: context, in: yggdrasil.load(Workload.yggdrasilState)) ? 1 : 0
-            },
-            target: 2
-        )
+    private static func races(_ arguments: [String], in folder: URL) async throws -> [Race] {
+        guard let library = arguments.first else {
+            throw BenchmarkError("give the path of Yggdrasil's library, as `make bench` does")
+        }
+        let all = try await Races(yggdrasil: Yggdrasil(library: library), folder: folder).all()
+        return all.filter { arguments.dropFirst().allSatisfy($0.name.contains) }
     }
 }

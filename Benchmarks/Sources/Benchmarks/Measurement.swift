@@ -1,4 +1,4 @@
-import AllocationCounter
+import Counters
 import Foundation
 
 struct BenchmarkError: Error, CustomStringConvertible {
@@ -18,6 +18,7 @@ struct Contender {
 
     private(set) var nanoseconds = Double.infinity
     private(set) var allocations = Double.infinity
+    var instructions: Double?
 
     init(operations: Int, expecting expected: ClosedRange<Int>, batch: @escaping () -> Int) {
         self.operations = operations
@@ -47,6 +48,8 @@ struct Race {
     var baseline: Contender
     let target: Double
     var mayAllocate = true
+    /// The counters see one thread only.
+    var isCounted = true
 
     var ratio: Double { baseline.nanoseconds / wigwag.nanoseconds }
     var meetsTarget: Bool { ratio >= target && (mayAllocate || !(wigwag.allocations > 0)) }
@@ -62,21 +65,51 @@ struct Race {
         }
     }
 
-    static let heading = "| Measure | Wigwag | Allocations | Baseline | Ratio | Target |\n|---|--:|--:|--:|--:|---|"
+    static let heading = """
+        | Measure | Wigwag | Instructions | Allocations | Baseline | Its instructions | Ratio | Target |
+        |---|--:|--:|--:|--:|--:|--:|---|
+        """
 
     var row: String {
-        let cells = [
-            name, Self.time(wigwag.nanoseconds), String(format: "%.0f", wigwag.allocations.rounded(.up)),
-            "\(baselineName), \(Self.time(baseline.nanoseconds))", String(format: "%.1f×", ratio),
-            String(format: "%.0f×", target) + (mayAllocate ? "" : ", no allocation")
-                + (meetsTarget ? ": met" : ": MISSED"),
-        ]
-        return "| \(cells.joined(separator: " | ")) |"
+        func count(_ value: Double?) -> String {
+            value.flatMap { isCounted ? Int(exactly: $0.rounded(.up)) : nil }?.formatted() ?? ""
+        }
+        return Table.row([
+            name, Table.time(wigwag.nanoseconds), count(wigwag.instructions), count(wigwag.allocations),
+            "\(baselineName), \(Table.time(baseline.nanoseconds))", count(baseline.instructions), Table.ratio(ratio),
+            Table.verdict(Table.ratio(target) + (mayAllocate ? "" : ", no allocation"), meetsTarget),
+        ])
     }
+}
 
-    private static func time(_ nanoseconds: Double) -> String {
+enum Table {
+    static func row(_ cells: [String]) -> String { "| \(cells.joined(separator: " | ")) |" }
+    static func ratio(_ value: Double) -> String { String(format: "%.1f×", value) }
+    static func verdict(_ target: String, _ isMet: Bool) -> String { target + (isMet ? ": met" : ": MISSED") }
+
+    static func time(_ nanoseconds: Double) -> String {
         nanoseconds < 100_000
             ? String(format: nanoseconds < 100 ? "%.1f ns" : "%.0f ns", nanoseconds)
-            : String(format: "%.2f ms", nanoseconds / 1e6)
+            : String(format: nanoseconds < 1e8 ? "%.2f ms" : "%.0f ms", nanoseconds / 1e6)
     }
+}
+
+/// In nanoseconds.
+func time(_ work: () async throws -> Void) async rethrows -> Double {
+    let start = DispatchTime.now().uptimeNanoseconds
+    try await work()
+    return Double(DispatchTime.now().uptimeNanoseconds - start)
+}
+
+/// Runs this program again, under `wrapper` if there is one, and returns what it prints.
+func runSelf(_ arguments: [String], under wrapper: [String] = []) throws -> Data {
+    let (process, output) = (Process(), Pipe())
+    process.executableURL = URL(filePath: "/usr/bin/env")
+    process.arguments = wrapper + [CommandLine.arguments[0]] + arguments
+    process.standardOutput = output
+    try process.run()
+    let data = try output.fileHandleForReading.readToEnd()
+    process.waitUntilExit()
+    guard process.terminationStatus == 0 else { throw BenchmarkError("\(process.arguments ?? []) failed") }
+    return data ?? Data()
 }

@@ -4,14 +4,35 @@ import WigwagKit
 /// 200 Boolean flags, each false with three rules that serve true: a region in five, a version, and 25 percent.
 /// Every user fails the first two, so all three run and a quarter are on.
 enum Workload {
-    static let keys = (0..<200).map { String(format: "feature_flag_%05d", $0) }
+    static let keys = (0..<200).map(key)
     static let region = "BR"
     static let version = "2.1.0"
     static let users = (0..<20_000).map { _ in UUID().uuidString }
 
     private static let regions = #"["US","CA","GB","DE","FR"]"#
 
-    static let document = list(named: #""flags""#) { key in
+    static func key(_ number: Int) -> String { String(format: "feature_flag_%05d", number) }
+    /// As long as a UUID.
+    static func id(_ number: Int) -> String { String(format: "00000000-0000-4000-8000-%012d", number) }
+
+    static func client(of file: URL, in folder: URL, catalog: FlagCatalog = FlagCatalog()) -> FlagClient {
+        FlagClient(
+            catalog: catalog, source: .file(file), storage: .directory(folder),
+            app: AppInfo(version: version, build: "120", isDebug: false),
+            context: FlagContext(userID: id(1), attributes: ["region": region]))
+    }
+
+    /// One flag that is on for a list of users.
+    static func document(ids count: Int) -> String {
+        let ids = (0..<count).map { "\"\(id($0))\"" }.joined(separator: ",")
+        return list(named: #""flags""#, count: 1) {
+            #"{"flag":"\#($0)","value":false,"rules":[{"when":[{"attribute":"userID","in":[\#(ids)]}],"value":true}]}"#
+        }
+    }
+
+    static func document(flags count: Int) -> String { list(named: #""flags""#, count: count, entry) }
+
+    private static func entry(_ key: String) -> String {
         """
         {"flag":"\(key)","value":false,"rules":[{"when":[{"attribute":"region","in":\(regions)}],"value":true},\
         {"when":[{"attribute":"appVersion","versionAtLeast":"2.3.0"}],"value":true},\
@@ -19,7 +40,7 @@ enum Workload {
         """
     }
 
-    static let yggdrasilState = list(named: #""version":2,"features""#) { key in
+    static let yggdrasilState = list(named: #""version":2,"features""#, count: keys.count) { key in
         """
         {"name":"\(key)","enabled":true,"strategies":[\
         {"name":"default","constraints":[{"contextName":"country","operator":"IN","values":\(regions)}]},\
@@ -32,8 +53,8 @@ enum Workload {
         #"{"userId":"\#(user)","properties":{"country":"\#(region)","appVersion":"\#(version)"}}"#
     }
 
-    private static func list(named name: String, _ entry: (String) -> String) -> String {
-        "{\(name):[\(keys.map(entry).joined(separator: ","))]}"
+    private static func list(named name: String, count: Int, _ entry: (String) -> String) -> String {
+        "{\(name):[\((0..<count).map(key).map(entry).joined(separator: ","))]}"
     }
 }
 
