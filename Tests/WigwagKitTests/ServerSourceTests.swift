@@ -156,6 +156,19 @@ struct ServerSourceTests {
         }
     }
 
+    @Test func aLaterDownloadThatIsBehindIsPutRightByTheNextPoll() async throws {
+        let server = try FakeServer()
+        try await server.running { flags, device in
+            server.state.update { $0.revision = 2 }
+            await flags.becomes(false)
+            server.state.update { $0.laggingRevision = 1 }
+            while !flags[.checkout] { _ = try await flags.sync().get() }
+            server.state.update { $0.laggingRevision = nil }
+            await device.step(by: 30...30)
+            await flags.becomes(false)
+        }
+    }
+
     @Test func aWrappingSourceHearsOfChanges() async throws {
         let server = try FakeServer()
         var changes = ServerSource.wigwag(server: server.url, token: "secret").changes().makeAsyncIterator()

@@ -71,9 +71,11 @@ private struct Editing {
         while true {
             let current = try server.document()
             let result = try applied(to: current.body)
-            guard !isDryRun, let edited = result.edited else { return result }
+            guard !isDryRun else { return result }
+            // Even with nothing to change: only a write is checked against the database, and this instance may lag.
             let answer = try server.send(
-                "PUT", "document", query: ["reason": invocation[.reason]], ifMatch: current.tag, body: edited)
+                "PUT", "document", query: ["reason": invocation[.reason]], ifMatch: current.tag,
+                body: result.edited ?? current.body)
             guard answer.status == 412, .now < deadline else {
                 _ = try server.accepted(answer)
                 return result

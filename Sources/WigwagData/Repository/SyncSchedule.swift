@@ -32,7 +32,8 @@ struct SyncSchedule: Sendable {
     }
 
     mutating func sourceChanged(keepingBackoff: Bool = false) {
-        (isWanted, isAnnounced, backoff) = (true, true, keepingBackoff ? backoff : nil)
+        (isWanted, isAnnounced) = (true, true)
+        if !keepingBackoff { (failures, backoff) = (0, nil) }
     }
 
     mutating func requestBegan() {

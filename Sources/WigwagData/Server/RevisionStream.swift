@@ -23,12 +23,13 @@ struct RevisionStream: Sendable {
 
     let source: ServerSource
     let clock: any FlagClock
-    /// The entity tag of the document that the client holds, where that can be known.
-    let held: (@Sendable () async -> String?)?
+    /// The entity tag of the document that the client holds.
+    let held: @Sendable () async -> String?
     let announce: @Sendable () async -> Void
     let refresh: @Sendable () async -> Void
     let report: @Sendable (FlagDiagnostic) -> Void
-    private let isLive = Locked(false)
+    /// The latest entity tag on the stream. Nil while there is no stream.
+    private let announced = Locked<String?>(nil)
 
     func run() async {
         async let polling: Void = poll()
@@ -59,7 +60,9 @@ struct RevisionStream: Sendable {
 
     private func poll() async {
         while (try? await clock.sleep(until: clock.now + Self.pollInterval)) != nil {
-            if !isLive.withLock({ $0 }) { await refresh() }
+            // A later download can come from a cache that is behind, so a live stream is no proof of being current.
+            if let tag = announced.withLock({ $0 }), await holds(tag) { continue }
+            await refresh()
         }
     }
 
@@ -77,7 +80,7 @@ struct RevisionStream: Sendable {
             await group.next()
             group.cancelAll()
         }
-        isLive.withLock { $0 = false }
+        announced.withLock { $0 = nil }
         return connection.withLock { $0 }
     }
 
@@ -114,25 +117,23 @@ struct RevisionStream: Sendable {
                 continue
             }
             connection.withLock { $0.hasAnnounced = true }
-            isLive.withLock { $0 = true }
+            announced.withLock { $0 = tag }
             chase?.cancel()
-            guard await !holds(tag) else { continue }
             await announce()
-            if held != nil { chase = Task { await askAgain(until: tag) } }
+            chase = Task { await askAgain(until: tag) }
         }
     }
 
-    /// The instance or the CDN that answers a fetch may not have the announced revision yet.
+    /// The instance or the CDN that answers a fetch may not have the announced revision yet. Polling takes over after this.
     private func askAgain(until tag: String) async {
-        var wait: TimeInterval = 0.5
-        while (try? await clock.sleep(until: clock.now + wait)) != nil, await !holds(tag) {
+        for wait in [0.5, 1, 2, 4, 8] {
+            guard (try? await clock.sleep(until: clock.now + wait)) != nil, await !holds(tag) else { return }
             await refresh()
-            wait = min(wait * 2, Self.pollInterval)
         }
     }
 
     /// A proxy that compresses puts `W/` before a tag.
     private func holds(_ tag: String) async -> Bool {
-        [tag, "W/" + tag].contains(await held?())
+        [tag, "W/" + tag].contains(await held())
     }
 }

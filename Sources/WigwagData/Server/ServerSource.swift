@@ -5,19 +5,29 @@ import WigwagDomain
 public struct ServerSource: FlagSource {
     let document: HTTPSource
     let server: URL
+    /// What the last fetch left its caller holding, for `changes()`, which can't ask the client.
+    private let fetched = Locked<String?>(nil)
+
+    init(document: HTTPSource, server: URL) {
+        self.document = document
+        self.server = server
+    }
 
     public var cacheID: String { document.cacheID }
     public var timeout: Duration { document.timeout }
 
     public func fetch(_ request: FetchRequest) async throws -> FetchResponse {
-        try await document.fetch(request)
+        let response = try await document.fetch(request)
+        fetched.withLock { $0 = response.body == nil ? request.validator : response.validator }
+        return response
     }
 
     /// For a source of your own that wraps this one. A client that is given this one listens by itself.
     public func changes() -> AsyncStream<Void> {
         AsyncStream(bufferingPolicy: .bufferingNewest(1)) { changes in
             let stream = RevisionStream(
-                source: self, clock: .system, held: nil, announce: { changes.yield() }, refresh: { changes.yield() },
+                source: self, clock: .system, held: { fetched.withLock { $0 } }, announce: { changes.yield() },
+                refresh: { changes.yield() },
                 report: { _ in })
             let listening = Task { await stream.run() }
             changes.onTermination = { _ in listening.cancel() }
