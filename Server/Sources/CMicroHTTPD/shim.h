@@ -1,5 +1,9 @@
 #include <netinet/in.h>
 #include <string.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
 
 #include <microhttpd.h>
 
@@ -22,6 +26,15 @@ static inline struct MHD_Daemon *wigwag_start_daemon(
         MHD_OPTION_NOTIFY_COMPLETED, complete, context,
         MHD_OPTION_NOTIFY_CONNECTION, connect, context,
         MHD_OPTION_END);
+}
+
+// A file that lives in memory, or -1. Swift can't see memfd_create.
+static inline int wigwag_memory_file(void) {
+#ifdef __linux__
+    return (int)syscall(SYS_memfd_create, "wigwag", 0);
+#else
+    return -1;
+#endif
 }
 
 // MHD_get_connection_info is variadic too.

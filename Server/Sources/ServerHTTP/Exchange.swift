@@ -24,9 +24,10 @@ final class Exchange {
         self.decision = decision
     }
 
-    /// An answer at this point closes the connection, so it is given only to avoid reading a large body.
+    /// An answer at this point closes the connection, so it is given only for that, or to avoid a large body.
     func begin(_ head: RequestHead) -> MHD_Result {
-        guard case .refuse(let response) = decision, head.isOverLimit || head.declaredLength > Self.mostSkipped else {
+        if case .read(_, isLast: true, _) = decision { return finish(on: head.connection) }
+        guard case .answer(let response) = decision, head.isOverLimit || head.declaredLength > Self.mostSkipped else {
             return .YES
         }
         isCutShort = head.declaredLength > 0
@@ -35,7 +36,7 @@ final class Exchange {
 
     func receive(_ bytes: UnsafeRawBufferPointer) -> MHD_Result {
         size += bytes.count
-        guard case .read(let limit, _) = decision else { return size <= Self.mostOverflow ? .YES : .NO }
+        guard case .read(let limit, _, _) = decision else { return size <= Self.mostOverflow ? .YES : .NO }
         if size <= limit { body.append(contentsOf: bytes) } else { body = Data() }
         return size <= limit + Self.mostOverflow ? .YES : .NO
     }
@@ -44,19 +45,19 @@ final class Exchange {
         if let pending { return pending.response.withLock { $0 }?.send(on: connection) ?? .NO }
         let reply: Reply =
             switch decision {
-            case .refuse(let response): .now(response)
-            case .read(let limit, let answer): answer(size <= limit ? body : nil)
+            case .answer(let response): .now(response)
+            case .read(let limit, _, let reply): reply(size <= limit ? body : nil)
             }
         switch reply {
         case .now(let response):
             return response.send(on: connection)
         case .stream(let stream, let headers):
             return stream.response(on: connection, headers: headers).send(on: connection)
-        case .later(let work):
+        case .later(let priority, let work):
             let (pending, address) = (Pending(), UInt(bitPattern: connection))
             self.pending = pending
             MHD_suspend_connection(connection)
-            Task {
+            Task(priority: priority) {
                 let response = await work()
                 pending.response.withLock { $0 = response }
                 // Which calls `finish` again.

@@ -20,6 +20,8 @@ package struct RequestHead {
         MHD_lookup_connection_value(connection, .HEADER_KIND, header).map(String.init(cString:))
     }
 
+    package var hasQuery: Bool { MHD_get_connection_values(connection, .GET_ARGUMENT_KIND, nil, nil) > 0 }
+
     /// Still percent-encoded.
     package var query: [(name: String, value: String)] {
         var items: [(name: String, value: String)] = []
@@ -40,14 +42,14 @@ package struct RequestHead {
 /// What to do about a request, decided from its head alone.
 package enum Decision {
     /// Answer without keeping the body.
-    case refuse(Response)
-    /// Read the body, which is nil if it passes the limit.
-    case read(limit: Int, then: (Data?) -> Reply)
+    case answer(Response)
+    /// Read the body, which is nil if it passes the limit. With `isLast`, the connection is closed afterwards.
+    case read(limit: Int, isLast: Bool, then: (Data?) -> Reply)
 }
 
 package enum Reply {
     case now(Response)
     /// Slow work must not run on the one thread that serves everyone.
-    case later(@Sendable () async -> Response)
+    case later(TaskPriority, @Sendable () async -> Response)
     case stream(EventStream, headers: [String: String])
 }

@@ -15,6 +15,19 @@ package final class Response: Sendable {
         self.init(status, headers: headers, handle: handle)
     }
 
+    /// A 200 that will be sent very often. From a file in memory, the kernel sends a large body without copying it.
+    package static func lasting(headers: [String: String], body: Data) -> Response {
+        if body.count > 16 * 1024, case let file = wigwag_memory_file(), file >= 0 {
+            if (try? FileHandle(fileDescriptor: file).write(contentsOf: body)) != nil,
+                let handle = MHD_create_response_from_fd(body.count, file)
+            {
+                return Response(200, headers: headers, handle: handle)
+            }
+            close(file)
+        }
+        return Response(200, headers: headers, body: body)
+    }
+
     init(_ status: Int, headers: [String: String], handle: OpaquePointer?) {
         self.status = status
         self.handle = handle

@@ -114,14 +114,14 @@ struct WigwagServer {
         }
     }
 
-    /// Raises the limit on open files as far as is needed and allowed. Some files are kept for the database.
+    /// Raises the limit on open files as far as is needed and allowed. Some files are kept for the database and downloads.
     private static func allowedConnections(upTo wanted: Int) -> Int {
         #if canImport(Darwin)
         let resource = RLIMIT_NOFILE
         #else
         let resource = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)
         #endif
-        let reserved = HTTPServer.spareConnections + 64
+        let reserved = HTTPServer.spareConnections + 256
         var limit = rlimit()
         getrlimit(resource, &limit)
         limit.rlim_cur = max(limit.rlim_cur, min(limit.rlim_max, rlim_t(wanted + reserved)))

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 from datetime import datetime
 from itertools import islice
 
@@ -156,3 +157,13 @@ def test_head_gives_the_length_of_what_get_gives(server, path):
     head = server.request("HEAD", path, None)
     assert head.status_code == 200
     assert head.headers["Content-Length"] == server.request("GET", path, None).headers["Content-Length"]
+
+
+def test_a_large_download_is_whole_and_a_token_that_has_been_seen_can_be_revoked(server):
+    server.publish({"flags": {"noise": os.urandom(200_000).hex()}})
+    token = server.token("app", "client", ["production"])
+    for encoding in ["identity", "gzip", "identity"]:
+        assert server.request("GET", "/v1/flags", token, {"Accept-Encoding": encoding}).json() == server.document()
+    assert server.request("HEAD", "/v1/stream", token).content == b""
+    server.call("DELETE", "/api/v1/tokens/app")
+    assert server.request("GET", "/v1/flags", token).status_code == 401

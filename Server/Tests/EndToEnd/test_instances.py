@@ -152,3 +152,17 @@ def test_a_backup_restored_under_running_instances(pair, postgres, url):
         unseen = stream.next()
         assert len({lost["etag"], again["etag"], unseen["etag"]}) == 3
         assert two.values() == {"a": "unseen"}
+
+
+def test_an_instance_without_its_database_takes_back_no_later_revision(url, postgres):
+    with Server("--database", url) as alone:
+        later = {"If-None-Match": '"7-0123456789abcdef"'}
+        # With the database, a later number means that a backup was restored.
+        assert alone.request("GET", "/v1/flags", CLIENT, later).status_code == 200
+        postgres.stop()
+        try:
+            eventually(lambda: alone.request("GET", "/healthz").json()["database"] == "down")
+            assert alone.request("GET", "/v1/flags", CLIENT, later).status_code == 304
+            assert alone.request("GET", "/v1/flags", CLIENT).status_code == 200
+        finally:
+            postgres.start()

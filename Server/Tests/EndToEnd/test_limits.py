@@ -134,7 +134,7 @@ def test_connections(tmp_path):
     with Server("--data", tmp_path / "few", "--max-connections", 10) as few:
         with ExitStack() as held:
             for _ in range(10):
-                assert ask(held.enter_context(connect(few)), "GET", "/v1/flags", CLIENT)[0] == 200
+                assert ask(held.enter_context(connect(few)), "GET", "/config/flags", CLIENT)[0] == 200
             response = few.request("GET", "/v1/flags", CLIENT)
             refusal(response, 503, "busy")
             assert int(response.headers["Retry-After"]) > 0
@@ -146,9 +146,11 @@ def test_apps_leave_room_for_a_kill(tmp_path):
         few.set("a", True)
         streams = [held.enter_context(Stream(few)) for _ in range(18)]
         refusal(few.request("GET", "/v1/stream", CLIENT), 503, "busy")
-        # Those that are refused a stream poll, and keep their connections.
         few.session.close()
-        eventually(lambda: ask(held.enter_context(connect(few)), "GET", "/v1/flags", CLIENT)[0] == 503)
+        # Every app can download after a kill, since none is left holding a connection.
+        for _ in range(10):
+            eventually(lambda: ask(held.enter_context(connect(few)), "GET", "/v1/flags", CLIENT)[0] == 200)
+        eventually(lambda: ask(held.enter_context(connect(few)), "GET", "/config/flags", CLIENT)[0] == 503)
         few.call("POST", f"{PRODUCTION}/flags/a/kill")
         assert all(stream.until(3) for stream in streams)
 

@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from harness import ADMIN, CLIENT, PRODUCTION, ROOT, SERVER, Server, refusal, run
+from harness import ADMIN, CLIENT, PRODUCTION, ROOT, SERVER, Server, eventually, refusal, run
 
 # Written by the server at schema 1. They never change: a later schema gets a folder of its own.
 SCHEMA_1 = ROOT / "Tests/Fixtures/server-schema-1"
@@ -119,3 +119,14 @@ def test_a_database_of_schema_1_opens_whole(database, sql):
         push = server.request("PUT", f"{PRODUCTION}/document?push=true", headers=current, json={"flags": []})
         assert "checkout" in refusal(push, 409, "conflict")
         assert server.call("POST", f"{PRODUCTION}/rollback", {"revision": 2})["revision"] == 6
+
+
+def test_a_damaged_environment_stops_no_other(database, sql):
+    with Server(*database) as first:
+        first.set("a", True)
+    sql("UPDATE wigwag_revisions SET document = 'junk' WHERE environment = 'development'")
+    with Server(*database) as second:
+        second.call("POST", f"{PRODUCTION}/flags/a/kill")
+        assert second.request("GET", "/config/flags", CLIENT).json()["flags"] == {"a": False}
+        refusal(second.request("GET", "/api/v1/environments/development/document"), 404, "not_found")
+        assert eventually(lambda: second.log.count("revision_damaged")) == 1

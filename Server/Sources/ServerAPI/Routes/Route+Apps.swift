@@ -5,8 +5,10 @@ import ServerHTTP
 import WigwagDomain
 
 extension Route {
+    static let downloadPath = "/v1/flags"
+
     static let forApps = [
-        Route(method: "GET", pattern: "/v1/flags", role: .client, parameters: nil, handler: .quick(download)),
+        Route(method: "GET", pattern: downloadPath, role: .client, parameters: nil, handler: .quick(download)),
         Route(
             method: "GET", pattern: "/v1/stream", role: .client, parameters: nil,
             handler: .quick { try $0.api.served.subscribe($0.token, to: $0.release.head.environment) }),
@@ -18,9 +20,13 @@ extension Route {
         guard let download = call.served.downloads[release.head.environment] else {
             throw Refusal(.internalError, "the environment has no download")
         }
-        return .now(
-            call.holds(release.downloadTag) ? download.notModified : call.acceptsGzip ? download.zipped : download.plain
-        )
+        // Without the database this instance may be behind, and must not take back a kill that another has served.
+        if !call.served.published.isDatabaseUp, let tag = call.ifNoneMatch.map(HeaderList.tags)?.first,
+            Release.revision(in: tag) ?? 0 > release.head.number
+        {
+            return .now(Response(304, headers: Headers.anyOrigin + Headers.revalidated))
+        }
+        return .now(download.response(ifNoneMatch: call.ifNoneMatch, acceptsGzip: call.acceptsGzip))
     }
 
     /// The query is the context.

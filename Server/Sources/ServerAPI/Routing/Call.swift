@@ -26,7 +26,7 @@ struct Call: Sendable {
         ifMatch = route.method == "GET" ? nil : head["If-Match"]
         connections = head.connections
         ifNoneMatch = head["If-None-Match"]
-        acceptsGzip = head["Accept-Encoding"].map(HeaderList.acceptsGzip) ?? false
+        acceptsGzip = head.acceptsGzip
         if let environment = self.values["env"] { _ = try release(environment) }
     }
 
@@ -100,8 +100,5 @@ struct Call: Sendable {
     }
 
     /// Whether the caller holds the response with this entity tag.
-    func holds(_ tag: String) -> Bool {
-        guard let ifNoneMatch else { return false }
-        return ifNoneMatch == tag || ifNoneMatch == "*" || HeaderList.tags(ifNoneMatch).contains(tag)
-    }
+    func holds(_ tag: String) -> Bool { HeaderList.names(tag, ifNoneMatch) }
 }

@@ -3,6 +3,7 @@ import ServerHTTP
 
 extension RequestHead {
     var secret: String? { self["Authorization"].flatMap(HeaderList.bearer) ?? self["X-API-Key"] }
+    var acceptsGzip: Bool { self["Accept-Encoding"].map(HeaderList.acceptsGzip) ?? false }
 }
 
 /// The little that routes read in headers. These run on every request, so they work on bytes.
@@ -16,6 +17,10 @@ enum HeaderList {
     /// A proxy that compresses makes a tag weak, and it still names the same document.
     static func tags(_ header: String) -> [String] {
         items(header).map { $0.hasPrefix("W/") ? String($0.dropFirst(2)) : $0 }
+    }
+
+    static func names(_ tag: String, _ ifNoneMatch: String?) -> Bool {
+        ifNoneMatch.map { $0 == tag || $0 == "*" || tags($0).contains(tag) } ?? false
     }
 
     static func acceptsGzip(_ header: String) -> Bool {

@@ -6,9 +6,9 @@ import WigwagDomain
 /// Every answer about one release that apps can get, made once.
 final class Download: Sendable {
     let release: Release
-    let plain: Response
-    let zipped: Response
-    let notModified: Response
+    private let plain: Response
+    private let zipped: Response
+    private let notModified: Response
     /// The server-sent event that announces it.
     let event: [UInt8]
 
@@ -20,11 +20,15 @@ final class Download: Sendable {
             "etag": .string(release.downloadTag),
         ]
         self.release = release
-        plain = Response(200, headers: whole, body: release.download)
+        plain = .lasting(headers: whole, body: release.download)
         zipped =
-            release.download.gzipped.map { Response(200, headers: whole + ["Content-Encoding": "gzip"], body: $0) }
+            release.download.gzipped.map { .lasting(headers: whole + ["Content-Encoding": "gzip"], body: $0) }
             ?? plain
         notModified = Response(304, headers: headers)
         event = Array("id: \(release.head.number)\nevent: revision\ndata: \(announcement)\n\n".utf8)
+    }
+
+    func response(ifNoneMatch: String?, acceptsGzip: @autoclosure () -> Bool) -> Response {
+        HeaderList.names(release.downloadTag, ifNoneMatch) ? notModified : acceptsGzip() ? zipped : plain
     }
 }

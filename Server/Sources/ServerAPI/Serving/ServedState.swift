@@ -9,6 +9,8 @@ final class Served: Sendable {
     /// By environment.
     let downloads: [String: Download]
     let isClosing: Bool
+    /// By `Authorization` header, for the client tokens that have been accepted. It goes with any change, a revocation too.
+    let admitted = Mutex<[String: Download]>([:])
 
     init(_ published: Published, downloads: [String: Download], isClosing: Bool) {
         self.published = published
@@ -20,6 +22,8 @@ final class Served: Sendable {
 /// The current state and the open streams, under one lock, so that no stream misses a revision or outlives its token.
 package final class ServedState: Sendable {
     static let closing = Refusal(.shuttingDown, "the server is shutting down")
+
+    private static let longestCutOff = Duration.seconds(45)
 
     private struct Subscriber {
         let stream: EventStream
@@ -33,10 +37,12 @@ package final class ServedState: Sendable {
     private struct State {
         var served = Served(Published(), downloads: [:], isClosing: false)
         var subscribers: [ObjectIdentifier: Subscriber] = [:]
+        /// When streams were last known to be of use.
+        var lastUseful = ContinuousClock.now
     }
 
     private let state = Mutex(State())
-    private let mostStreams: Int
+    let mostStreams: Int
 
     package init(mostStreams: Int) {
         self.mostStreams = mostStreams
@@ -90,9 +96,20 @@ package final class ServedState: Sendable {
     }
 
     /// Keeps proxies from closing streams, lets clients notice a dead one, and shows which clients have left.
+    ///
+    /// An instance that has long been without the database may be the only one, and would hide a kill. So it ends its
+    /// streams from time to time, which lets apps find another.
     package func sendHeartbeats() {
         let heartbeat = Array(": heartbeat\n\n".utf8)
-        for subscriber in state.withLock({ $0.subscribers.values }) { subscriber.stream.send(heartbeat) }
+        let (subscribers, isCutOff) = state.withLock { state in
+            let isUp = state.served.published.isDatabaseUp
+            let isCutOff = !isUp && state.lastUseful.duration(to: .now) >= Self.longestCutOff
+            if isUp || isCutOff { state.lastUseful = .now }
+            return (state.subscribers.values, isCutOff)
+        }
+        for subscriber in subscribers {
+            if isCutOff { subscriber.stream.end() } else { subscriber.stream.send(heartbeat) }
+        }
     }
 
     /// Ends every stream, and refuses new streams and slow work.

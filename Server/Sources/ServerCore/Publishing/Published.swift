@@ -15,6 +15,8 @@ package final class Release: Sendable {
 
     package var isSigned: Bool { downloadTag != tag }
 
+    package static func revision(in tag: String) -> Int64? { Int64(tag.dropFirst().prefix { $0 != "-" }) }
+
     /// A client refuses a document signed earlier than its own. So `now` is the time of loading, and not of the
     /// revision, and a restored database is accepted.
     init(_ head: Head, _ document: HostedDocument, key: FlagPrivateKey?, now: Date) throws {

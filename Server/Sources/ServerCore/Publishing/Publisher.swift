@@ -9,6 +9,8 @@ package actor Publisher {
     let key: FlagPrivateKey?
     let log: Log
     private(set) var published = Published()
+    /// The digests of stored documents that can't be read.
+    private var damaged: Set<String> = []
     private let observer: @Sendable (Published) -> Void
     private let executor = BlockingExecutor()
 
@@ -27,11 +29,12 @@ package actor Publisher {
     /// Takes on whatever the database holds, be it newer or, after a restore, older.
     package func catchUp() throws {
         do {
-            let (heads, tokens) = try (store.heads(), store.tokens())
+            // The time is read first, so that no instance signs a revision later than another signs the next.
+            let (now, heads, tokens) = try (store.now(), store.heads(), store.tokens())
             // Halfway through a restore the tables are there and empty. Apps must not be turned away for that.
             guard !heads.isEmpty && !tokens.isEmpty else { throw Refusal.database("it is empty") }
             var next = Published()
-            next.releases = try heads.map(release)
+            next.releases = try heads.compactMap { try release($0, at: now) }
             next.tokens = Dictionary(tokens.map { ($0.digest, $0) }) { first, _ in first }
             if !published.isDatabaseUp { log.write(.info, "database_up") }
             guard
@@ -45,13 +48,20 @@ package actor Publisher {
         }
     }
 
-    private func release(_ head: Head) throws -> Release {
-        if let held = try? published.release(head.environment), held.head.digest == head.digest { return held }
-        // Read first, so that no instance signs this revision later than another signs the next.
-        let now = try store.now()
+    /// An environment whose document is damaged keeps what was held, if anything, and never stops the others.
+    private func release(_ head: Head, at now: Date) throws -> Release? {
+        let held = try? published.release(head.environment)
+        if held?.head.digest == head.digest { return held }
         guard let data = try store.document(of: head.environment, revision: head.number),
             let document = try? HostedDocument(data)
-        else { throw Refusal.database("revision \(head.number) of `\(head.environment)` is damaged") }
+        else {
+            if damaged.insert(head.digest).inserted {
+                log.write(
+                    .error, "revision_damaged",
+                    ["environment": .string(head.environment), "revision": .int(head.number)])
+            }
+            return held
+        }
         return try Release(head, document, key: key, now: now)
     }
 
@@ -85,7 +95,7 @@ package actor Publisher {
         let head = Head(
             environment: revision.environment, number: revision.number, digest: Digest.of(document.data),
             time: revision.time)
-        let release = try Release(head, document, key: key, now: (try? store.now()) ?? revision.time)
+        let release = try Release(head, document, key: key, now: revision.time)
         let wereKilled = (try? published.release(head.environment))?.document.killedKeys ?? []
         update { published in
             let index = published.releases.firstIndex { $0.head.environment == head.environment }

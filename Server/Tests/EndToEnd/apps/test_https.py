@@ -60,7 +60,8 @@ def test_a_bad_certificate_is_refused_and_the_cache_stays(fault, authority, host
             host.tls = Authority(tmp_path / "unknown").server(NAME)
         else:
             host.tls = authority.server("other.wigwag.test")
-        assert app.ask("sync")["error"] == "unreachable"
+        failure = app.ask("sync")
+        assert failure["error"] == "unreachable" and "certificate" in failure["message"]
         assert host.connections > 1 and host.statuses == [200]
         assert app.read("a") == {"a": "good"}
     with launch() as app:
