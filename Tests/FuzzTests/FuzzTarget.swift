@@ -101,7 +101,7 @@ enum FuzzTarget: String, CaseIterable {
     /// A fuzzer can't get past the checksum, so the outline is also tried by itself.
     private static func record(_ data: Data) {
         _ = try? DocumentRecord(decoding: data, source: "f81da27cf286a4307253035d1551bcd3")
-        if let compiled = try? CompiledDocument(Outline(bytes: Array(data))) { _ = answers(compiled.document) }
+        if let compiled = try? CompiledDocument(Outline(bytes: data)) { _ = answers(compiled.document) }
         _ = try? OverridesRecord(decoding: data)
         _ = try? InstallRecord(decoding: data)
         _ = try? Installation(decoding: data)

@@ -58,7 +58,7 @@ struct HeldDocument: Sendable {
             return held
         }
         let record = DocumentRecord(
-            body: body, outline: Outline(bytes: []), validator: response.validator, fetchedAt: .distantPast,
+            body: body, outline: Outline(bytes: Data()), validator: response.validator, fetchedAt: .distantPast,
             audience: audience)
         let new = try HeldDocument(record, isStored: false, catalog: configuration.catalog, trust: configuration.trust)
         // A signing time in the future was a mistake, and must not lock out every later document.

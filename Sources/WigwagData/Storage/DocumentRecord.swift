@@ -19,6 +19,7 @@ struct DocumentRecord: Sendable {
         let checksum: String
     }
 
+    /// In a record that was read, this and the outline are slices of it, and their indices don't start at 0.
     let body: Data
     var outline: Outline
     var validator: String?
@@ -62,7 +63,7 @@ extension DocumentRecord {
             throw .damaged
         }
         self.init(
-            body: Data(content.prefix(header.length)), outline: Outline(bytes: Array(content.dropFirst(header.length))),
+            body: content.prefix(header.length), outline: Outline(bytes: content.dropFirst(header.length)),
             validator: header.validator, fetchedAt: Date(timeIntervalSinceReferenceDate: header.fetchedAt),
             audience: header.audience
         )

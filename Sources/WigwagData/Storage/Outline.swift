@@ -1,3 +1,4 @@
+import Foundation
 import WigwagDomain
 
 /// A document's parsed JSON, stored beside it because `JSONDecoder` would take three quarters of a launch.
@@ -10,25 +11,27 @@ struct Outline: Sendable {
         case null, no, yes, int, double, string, list, object, unreadable
     }
 
-    private(set) var bytes: [UInt8]
+    let bytes: Data
 
-    init(bytes: [UInt8]) {
+    init(bytes: Data) {
         self.bytes = bytes
     }
 
     init(_ envelope: JSONObject) {
-        bytes = []
-        append(.object(envelope))
+        var writer = Writer()
+        writer.append(.object(envelope))
+        bytes = Data(writer.bytes)
     }
 
     /// An envelope that has no `flags`, and the elements of that list.
     init(_ envelope: JSONObject, entries count: Int, next: () -> JSONNode) {
-        bytes = []
-        append(.object, UInt32(envelope.members.count + 1))
-        append(envelope.members)
-        append("flags")
-        append(.list, UInt32(count))
-        for _ in 0..<count { append(next()) }
+        var writer = Writer()
+        writer.append(.object, UInt32(envelope.members.count + 1))
+        writer.append(envelope.members)
+        writer.append("flags")
+        writer.append(.list, UInt32(count))
+        for _ in 0..<count { writer.append(next()) }
+        bytes = Data(writer.bytes)
     }
 
     /// Calls `body` with the envelope, whose `flags` is left empty if it is a list, and with the elements of that
@@ -60,44 +63,48 @@ struct Outline: Sendable {
         }
     }
 
-    private mutating func append(_ node: JSONNode) {
-        switch node {
-        case .null: append(Tag.null.rawValue)
-        case .scalar(.bool(let value)): append(value ? Tag.yes.rawValue : Tag.no.rawValue)
-        case .scalar(.int(let value)): append(.int, value)
-        case .scalar(.double(let value)): append(.double, value.bitPattern)
-        case .scalar(.string(let text)):
-            append(Tag.string.rawValue)
-            append(text)
-        case .list(let nodes):
-            append(.list, UInt32(nodes.count))
-            for node in nodes { append(node) }
-        case .object(let object):
-            append(.object, UInt32(object.members.count))
-            append(object.members)
-        case .scalar, .unreadable: append(Tag.unreadable.rawValue)
+    private struct Writer {
+        var bytes: [UInt8] = []
+
+        mutating func append(_ node: JSONNode) {
+            switch node {
+            case .null: append(Tag.null.rawValue)
+            case .scalar(.bool(let value)): append(value ? Tag.yes.rawValue : Tag.no.rawValue)
+            case .scalar(.int(let value)): append(.int, value)
+            case .scalar(.double(let value)): append(.double, value.bitPattern)
+            case .scalar(.string(let text)):
+                append(Tag.string.rawValue)
+                append(text)
+            case .list(let nodes):
+                append(.list, UInt32(nodes.count))
+                for node in nodes { append(node) }
+            case .object(let object):
+                append(.object, UInt32(object.members.count))
+                append(object.members)
+            case .scalar, .unreadable: append(Tag.unreadable.rawValue)
+            }
         }
-    }
 
-    private mutating func append(_ members: [(name: String, node: JSONNode)]) {
-        for (name, node) in members {
-            append(name)
-            append(node)
+        mutating func append(_ members: [(name: String, node: JSONNode)]) {
+            for (name, node) in members {
+                append(name)
+                append(node)
+            }
         }
-    }
 
-    private mutating func append(_ tag: Tag, _ number: some FixedWidthInteger) {
-        append(tag.rawValue)
-        append(number)
-    }
+        mutating func append(_ tag: Tag, _ number: some FixedWidthInteger) {
+            append(tag.rawValue)
+            append(number)
+        }
 
-    private mutating func append(_ number: some FixedWidthInteger) {
-        withUnsafeBytes(of: number.littleEndian) { bytes.append(contentsOf: $0) }
-    }
+        mutating func append(_ number: some FixedWidthInteger) {
+            withUnsafeBytes(of: number.littleEndian) { bytes.append(contentsOf: $0) }
+        }
 
-    private mutating func append(_ text: String) {
-        append(UInt32(text.utf8.count))
-        bytes += text.utf8
+        mutating func append(_ text: String) {
+            append(UInt32(text.utf8.count))
+            bytes += text.utf8
+        }
     }
 
     fileprivate struct Reader {

@@ -4,14 +4,9 @@ package final class TextMatcher: Sendable {
         case `in`, contains, startsWith, endsWith
     }
 
-    private static let longestUnindexed = 8
-
     let operation: Operation
-    /// The operand, already folded if case is ignored.
-    let items: [String]
-    /// For `in`, the positions of `items`, so that a list of any length costs one lookup. A short one is quicker
-    /// to go through.
-    private let index: FingerprintIndex?
+    /// Already folded if case is ignored.
+    private let operand: TextSet
     /// A bit for each item's first byte, which turns most other texts away before they are folded or looked up.
     private let initials: UInt64
     private let ignoresCase: Bool
@@ -25,12 +20,11 @@ package final class TextMatcher: Sendable {
             || operation == .in && (attribute == AttributeName.region || attribute == AttributeName.platform)
         self.matchesRegionalForms = matchesRegionalForms
         let items = ignoresCase ? items.map(Self.folded) : items
-        var index =
-            operation == .in && items.count > Self.longestUnindexed ? FingerprintIndex(capacity: items.count) : nil
-        self.items = index == nil ? items : items.filter { index?.append(Fingerprint($0)) == true }
-        self.index = index
+        operand = TextSet(items, isSearched: operation == .in)
         initials = items.reduce(0) { $0 | Self.initial(of: $1) }
     }
+
+    var items: [String] { operand.items }
 
     func matches(_ text: String) -> Bool {
         switch operation {
@@ -42,19 +36,12 @@ package final class TextMatcher: Sendable {
     }
 
     private func isListed(_ text: String) -> Bool {
-        if has(text) { return true }
+        if operand.contains(text) { return true }
         guard matchesRegionalForms else { return false }
         let bytes = text.utf8
         return bytes.indices.contains {
-            bytes[$0] == UInt8(ascii: "-") && has(String(decoding: bytes[..<$0], as: UTF8.self))
+            bytes[$0] == UInt8(ascii: "-") && operand.contains(String(decoding: bytes[..<$0], as: UTF8.self))
         }
-    }
-
-    @inline(__always)
-    private func has(_ text: String) -> Bool {
-        guard let index else { return items.contains { $0.isSame(as: text) } }
-        // The text can come from a user, who could craft a fingerprint, so the bytes decide.
-        return index.position(of: Fingerprint(text)).map { items[$0].isSame(as: text) } ?? false
     }
 
     private static func initial(of text: String) -> UInt64 { 1 &<< folded(text.utf8.first ?? 0) }
