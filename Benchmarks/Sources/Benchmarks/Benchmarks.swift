@@ -34,6 +34,10 @@ enum Benchmarks {
             FileHandle.standardOutput.write(try JSONEncoder().encode(costs))
             return true
         }
+        if arguments.first == Scaling.launchOption {
+            print(try await Scaling.launch(of: URL(filePath: arguments[1]), in: URL(filePath: arguments[2])))
+            return true
+        }
         let racesAreMet = try await race(arguments, in: folder)
         guard arguments.dropFirst().allSatisfy({ $0 == "scaling" }) else { return racesAreMet }
 

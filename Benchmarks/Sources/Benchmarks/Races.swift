@@ -56,9 +56,16 @@ struct Races {
             Contender(operations: threads * repeats * flags.count, expecting: threads * expected...threads * expected) {
                 withUnsafeTemporaryAllocation(of: Int.self, capacity: threads) { buffer in
                     nonisolated(unsafe) let totals = buffer
-                    DispatchQueue.concurrentPerform(iterations: threads) {
-                        totals[$0] = (0..<repeats).reduce(0) { total, _ in total + flags.count { snapshot[$0] } }
+                    // Dispatch would be free to run both on one thread.
+                    let done = DispatchSemaphore(value: 0)
+                    for thread in 0..<threads {
+                        Thread.detachNewThread {
+                            totals[thread] = (0..<repeats).reduce(0) { total, _ in total + flags.count { snapshot[$0] }
+                            }
+                            done.signal()
+                        }
                     }
+                    for _ in 0..<threads { done.wait() }
                     return totals.reduce(0, +)
                 }
             }

@@ -6,6 +6,7 @@ enum Scaling: String, CaseIterable {
     case flags, ids
 
     static let option = "--scale"
+    static let launchOption = "--launch"
     private static let rounds = 5
 
     /// In nanoseconds and bytes.
@@ -61,31 +62,40 @@ enum Scaling: String, CaseIterable {
             FlagContext(userID: Workload.id($0 * 5 + $0 % 2 * 1_000_000), attributes: ["region": Workload.region])
         }
         let start = Self.peakMemory
-        var client: FlagClient? = Workload.client(of: file, in: folder)
-        let sync = try await time { _ = try await client?.sync().get() }
+        let client = Workload.client(of: file, in: folder)
+        let sync = try await time { _ = try await client.sync().get() }
         var (read, newUser) = (Double.infinity, Double.infinity)
-        if let client, case let snapshot = client.snapshot {
-            let (repeats, expected) = (100_000 / flags.count, flags.count { client[$0] })
-            for _ in 0..<20 {
-                var (on, served) = (0, 0)
-                read = min(read, await time { for _ in 0..<repeats { on += flags.count { client[$0] } } } / 100_000)
-                newUser = min(
-                    newUser,
-                    await time {
-                        served = users.indices.count { snapshot.value(of: flags[$0 % flags.count], for: users[$0]) }
-                    }
-                        / Double(users.count))
-                guard on == expected * repeats, self == .flags ? (400...600).contains(served) : served == 1000 else {
-                    throw BenchmarkError("the answers are wrong")
+        let snapshot = client.snapshot
+        let (repeats, expected) = (100_000 / flags.count, flags.count { client[$0] })
+        for _ in 0..<20 {
+            var (on, served) = (0, 0)
+            read = min(read, await time { for _ in 0..<repeats { on += flags.count { client[$0] } } } / 100_000)
+            newUser = min(
+                newUser,
+                await time {
+                    served = users.indices.count { snapshot.value(of: flags[$0 % flags.count], for: users[$0]) }
                 }
+                    / Double(users.count))
+            guard on == expected * repeats, self == .flags ? (400...600).contains(served) : served == 1000 else {
+                throw BenchmarkError("the answers are wrong")
             }
         }
-        // A launch holds less than a sync, and a real one doesn't share a process with it.
-        let peak = Self.peakMemory
-        client = nil
+        let launch = try JSONDecoder().decode(Double.self, from: runSelf([Self.launchOption, file.path, folder.path]))
+        return Costs(sync: sync, launch: launch, read: read, newUser: newUser, peak: Self.peakMemory, start: start)
+    }
+
+    /// In a new process, as a launch is: after a sync, a small document would find all its memory warm, and a large
+    /// one would not. A launch on one flag comes first, so that starting Foundation hides no growth.
+    static func launch(of file: URL, in folder: URL) async throws -> Double {
+        let tiny = folder.appending(path: "tiny.json")
+        try Data(Workload.document(flags: 1).utf8).write(to: tiny)
+        _ = try await Workload.client(of: tiny, in: folder).sync().get()
+        var client = Workload.client(of: tiny, in: folder)
         let launch = await time { client = Workload.client(of: file, in: folder) }
-        guard client?.evaluate(flags[0]).source == .remote else { throw BenchmarkError("the cache was not read") }
-        return Costs(sync: sync, launch: launch, read: read, newUser: newUser, peak: peak, start: start)
+        guard client.evaluate(Flag(Workload.key(0), default: false)).source == .remote else {
+            throw BenchmarkError("the cache was not read")
+        }
+        return launch
     }
 
     /// From /proc, since `getrusage` carries the parent's peak over. Not a number elsewhere.
