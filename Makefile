@@ -1,6 +1,7 @@
-.PHONY: run test lint format bench bench-server clean
+.PHONY: run test lint format bench bench-server fuzz dist install clean
 
 APP ?= learning
+PREFIX ?= /usr/local
 
 # Starts the server with Examples/flags/$(APP).json, and runs the terminal example against it.
 run:
@@ -22,5 +23,15 @@ bench:
 bench-server:
 	@scripts/bench-server.sh
 
+fuzz:
+	@scripts/fuzz.sh $(TARGETS)
+
+# An archive of both programs, in dist/, that runs without Swift.
+dist:
+	@scripts/dist.sh
+
+install:
+	@scripts/dist.sh --install "$(DESTDIR)$(PREFIX)"
+
 clean:
-	rm -rf .build .build-* Examples/.build Benchmarks/.build Server/.build
+	rm -rf .build .build-* Examples/.build Benchmarks/.build Server/.build dist
