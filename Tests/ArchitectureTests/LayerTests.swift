@@ -22,11 +22,18 @@ struct LayerTests {
         "WigwagAuthoring": ["WigwagDomain", "WigwagData", "FoundationXML"],
         "WigwagCLI": ["WigwagDomain", "WigwagData", "WigwagAuthoring", "WigwagSigning", "FoundationNetworking"],
     ]
+    static let serverImports: [String: Set<String>] = [
+        "ServerCore": ["WigwagDomain", "WigwagAuthoring", "WigwagSigning", "CDigest", "Dispatch", "Synchronization"],
+        "ServerDatabase": ["ServerCore", "WigwagDomain", "CSQLite", "CPostgres"],
+        "ServerHTTP": ["CMicroHTTPD", "CZlib", "Synchronization"],
+        "ServerAPI": ["ServerCore", "ServerHTTP", "WigwagDomain", "WigwagAuthoring", "Synchronization"],
+    ]
     static let sources = Fixtures.root.appending(path: "Sources")
 
     /// A module's lines of code, without comments, each with its file.
     func code(of module: String) throws -> [(file: String, line: String)] {
-        let folder = Self.sources.appending(path: module)
+        let folder = Fixtures.root.appending(
+            path: (Self.serverImports[module] == nil ? "" : "Server/") + "Sources/\(module)")
         let files = try FileManager.default.subpathsOfDirectory(atPath: folder.path).filter { $0.hasSuffix(".swift") }
         try #require(!files.isEmpty)
         return try files.flatMap { file in
@@ -49,7 +56,7 @@ struct LayerTests {
         #expect(Set(modules) == Set(Self.allowedImports.keys))
     }
 
-    @Test(arguments: allowedImports)
+    @Test(arguments: allowedImports.merging(serverImports) { $1 })
     func importsPointInwards(module: String, allowed: Set<String>) throws {
         let imports = try lines(of: module, matching: #"^\s*(@\S+ |\w+ )?import "#).compactMap {
             $0.split(separator: " ").last.map(String.init)
