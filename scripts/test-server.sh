@@ -3,9 +3,7 @@
 # Arguments go to pytest.
 # shellcheck source=scripts/tools.sh
 source "$(dirname "$0")/tools.sh"
-need_postgres
-need_nginx
-need chromium openssl curl sqlite3
+need_test_programs
 need_python_tools
 
 LLVM_PROFILE_FILE=/dev/null python -B -m pytest --quiet -p no:cacheprovider Server/Tests/EndToEnd "$@"

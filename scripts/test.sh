@@ -10,6 +10,10 @@ strict=(-Xswiftc -warnings-as-errors)
 step "Style"
 scripts/lint.sh
 
+# These take a minute or two to install on a fresh machine, and are needed last.
+need_test_programs &
+installing=$!
+
 step "Build"
 swift build --build-tests --enable-code-coverage "${strict[@]}"
 build Examples --build-tests "${strict[@]}"
@@ -35,9 +39,6 @@ WIGWAG="$PWD/.build/debug/wigwag" LLVM_PROFILE_FILE=/dev/null python -B -m unitt
 step "The commands of docs/lifecycle.md"
 scripts/test-lifecycle.sh
 
-step "An app that depends on Wigwag by git URL"
-scripts/test-consumer.sh
-
 step "The examples' tests"
 swift test --package-path Examples --skip-build --quiet
 
@@ -47,8 +48,16 @@ swift test --skip-build --enable-code-coverage --quiet
 step "Thread Sanitizer"
 scripts/test-races.sh
 
-step "The server, its console, and apps under faults"
-scripts/test-server.sh
+# Each of these two keeps about one core busy, so they run together.
+step "The server, its console and apps under faults; and an app that depends on Wigwag by git URL"
+wait "$installing"
+scripts/test-consumer.sh >.build/consumer.log 2>&1 &
+consumer=$!
+status=0
+scripts/test-server.sh || status=1
+wait "$consumer" || status=1
+cat .build/consumer.log
+[ "$status" = 0 ] || fail "see above"
 
 step "Line coverage"
 scripts/coverage.sh

@@ -62,6 +62,13 @@ need_postgres() {
     [ -x "$(pg_config --bindir)/initdb" ] || install_package postgresql
 }
 
+# What Server/Tests/EndToEnd runs.
+need_test_programs() {
+    need_postgres
+    need_nginx
+    need chromium openssl
+}
+
 need_nginx() {
     PATH="$PATH:/usr/sbin"
     command -v nginx >/dev/null || install_package nginx-light
