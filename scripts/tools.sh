@@ -74,19 +74,18 @@ need_nginx() {
     command -v nginx >/dev/null || install_package nginx-light
 }
 
-# build PACKAGE [OPTIONS]: SwiftPM's cached plan misses a file that was added to a dependency by path.
-build() {
-    swift build --package-path "$1" --disable-build-manifest-caching "${@:2}"
-}
-
-# From clean whenever a source has changed: an incremental release build can keep code that it inlined from before.
-build_release() {
-    local stamp="$1/.build/release-sources" sources
+# build_as CONFIGURATION PACKAGE [OPTIONS]: from clean whenever the library has changed. For a dependency by path, SwiftPM
+# can miss a new file, or keep code that was compiled against the earlier version and crashes.
+build_as() {
+    local stamp="$2/.build/$1-sources" sources
     sources=$(find Sources -type f -exec cksum {} + | sort | cksum)
-    [ "$(cat "$stamp" 2>/dev/null)" = "$sources" ] || rm -rf "$1"/.build/*/release
-    build "$1" --configuration release --quiet "${@:2}"
+    [ "$(cat "$stamp" 2>/dev/null)" = "$sources" ] || rm -rf "$2"/.build/*/"$1"
+    swift build --configuration "$1" --package-path "$2" --disable-build-manifest-caching "${@:3}"
     echo "$sources" >"$stamp"
 }
+
+build() { build_as debug "$@"; }
+build_release() { build_as release "$@" --quiet; }
 
 # Puts the packages of scripts/requirements.txt in a virtual environment, and that on the PATH.
 need_python_tools() {
