@@ -1,4 +1,5 @@
-import { isComplete, textField } from "../forms/fields.js";
+import { textField } from "../forms/fields.js";
+import { offerWhenComplete } from "../forms/prompt.js";
 import { Sheet } from "../forms/sheet.js";
 import { requiredText } from "../forms/typing.js";
 import { Dialog } from "../page/dialog.js";
@@ -16,11 +17,9 @@ export function newEnvironment(api, session) {
   dialog.body.append(
     textField(root, "Name", { read: requiredText, hint: "Small letters, digits, - and _. It starts with no flags." }),
   );
-  dialog.body.querySelector("input")?.focus();
-  dialog.offer({
+  offerWhenComplete(dialog, {
     label: "Create",
     async action() {
-      if (!isComplete(dialog.body)) return;
       const { name } = (await api.send({ method: "POST", path: ["environments"], body: { name: root.value } })).body;
       if (!session.environments.includes(name)) session.environments.push(name);
       dialog.close();

@@ -1,5 +1,6 @@
 import { checkbox, segmented, selectField } from "../forms/choices.js";
-import { isComplete, labelled, textField } from "../forms/fields.js";
+import { labelled, textField } from "../forms/fields.js";
+import { offerWhenComplete } from "../forms/prompt.js";
 import { Sheet } from "../forms/sheet.js";
 import { requiredText } from "../forms/typing.js";
 import { Dialog, confirmLoss } from "../page/dialog.js";
@@ -164,11 +165,9 @@ function newToken(api, session, onMade) {
         : scope(),
     ]),
   );
-  dialog.body.querySelector("input")?.focus();
-  dialog.offer({
+  offerWhenComplete(dialog, {
     label: "Create token",
     async action() {
-      if (!isComplete(dialog.body)) return;
       const environments = role === "client" ? [only] : isEverywhere ? null : [...chosen];
       if (environments?.length === 0) throw new Error("Choose at least one environment.");
       const { body } = await api.send({

@@ -1,6 +1,7 @@
 import { TYPE_NAMES, valueInWords } from "../document/entries.js";
 import { selectField } from "../forms/choices.js";
-import { isComplete, textField } from "../forms/fields.js";
+import { textField } from "../forms/fields.js";
+import { offerWhenComplete } from "../forms/prompt.js";
 import { Sheet } from "../forms/sheet.js";
 import { Mistake, readKey } from "../forms/typing.js";
 import { blankValue } from "../forms/values.js";
@@ -124,11 +125,9 @@ export function newFlag(environment) {
       choose: (other) => (type = other),
     }),
   );
-  dialog.body.querySelector("input")?.focus();
-  dialog.offer({
+  offerWhenComplete(dialog, {
     label: "Continue",
     action() {
-      if (!isComplete(dialog.body)) return;
       const name = String(root.value);
       const draft = drafts.add(
         new Draft({ environment: environment.name, kind: "flags", name }, undefined, environment.snapshot.revision),

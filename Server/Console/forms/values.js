@@ -5,6 +5,7 @@ import { h } from "../page/dom.js";
 import { button, iconButton } from "../page/parts.js";
 import { checkbox, segmented, selectField } from "./choices.js";
 import { isComplete, textField } from "./fields.js";
+import { offerWhenComplete } from "./prompt.js";
 import { Sheet } from "./sheet.js";
 import { Mistake, readDecimal, readInteger, readNumber, requiredText } from "./typing.js";
 
@@ -246,11 +247,9 @@ function askForName(group) {
     return requiredText(text);
   };
   dialog.body.append(textField(root, "Name", { read }));
-  dialog.body.querySelector("input")?.focus();
-  dialog.offer({
+  offerWhenComplete(dialog, {
     label: "Add",
     action() {
-      if (!isComplete(dialog.body)) return;
       dialog.close();
       const member = group.at(String(root.value));
       member.set("");

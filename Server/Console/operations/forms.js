@@ -1,6 +1,7 @@
 import { isObject, textOf } from "../document/json.js";
 import { switchField } from "../forms/choices.js";
-import { isComplete, listField, textField, timeField } from "../forms/fields.js";
+import { listField, textField, timeField } from "../forms/fields.js";
+import { offerWhenComplete } from "../forms/prompt.js";
 import { Sheet } from "../forms/sheet.js";
 import { Mistake, optional, readLocalTime, readVersion, requiredText } from "../forms/typing.js";
 import { Dialog } from "../page/dialog.js";
@@ -101,11 +102,9 @@ function addLanguage(message) {
     textField(root.at("code"), "Language code", { read, attributes: { placeholder: "es" } }),
     textField(root.at("text"), "Message", { read: requiredText, isMultiline: true }),
   );
-  dialog.body.querySelector("input")?.focus();
-  dialog.offer({
+  offerWhenComplete(dialog, {
     label: "Add",
     action() {
-      if (!isComplete(dialog.body)) return;
       const code = textOf(root.at("code").value);
       dialog.close();
       message.set({ ...texts, [code]: root.at("text").value });

@@ -1,6 +1,7 @@
 import { clausesOf, rulesOf } from "../document/entries.js";
 import { child, itemsOf } from "../document/json.js";
-import { isComplete, textField } from "../forms/fields.js";
+import { textField } from "../forms/fields.js";
+import { offerWhenComplete } from "../forms/prompt.js";
 import { Sheet } from "../forms/sheet.js";
 import { Mistake, readKey } from "../forms/typing.js";
 import { Dialog } from "../page/dialog.js";
@@ -97,11 +98,9 @@ function newSegment(environment) {
     return name;
   };
   dialog.body.append(textField(root, "Name", { read, attributes: { class: "mono", placeholder: "beta_testers" } }));
-  dialog.body.querySelector("input")?.focus();
-  dialog.offer({
+  offerWhenComplete(dialog, {
     label: "Continue",
     action() {
-      if (!isComplete(dialog.body)) return;
       const name = String(root.value);
       drafts.add(new Draft(subjectOf(name), undefined, environment.snapshot.revision)).value = [{ when: [] }];
       go(environment.name, "segments", name);

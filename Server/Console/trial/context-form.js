@@ -1,6 +1,7 @@
 import { clausesOf, isShorthand, rulesOf, withRules } from "../document/entries.js";
 import { child, itemsOf, textOf } from "../document/json.js";
-import { isComplete, textField, timeField } from "../forms/fields.js";
+import { textField, timeField } from "../forms/fields.js";
+import { offerWhenComplete } from "../forms/prompt.js";
 import { Sheet } from "../forms/sheet.js";
 import {
   listText,
@@ -100,11 +101,9 @@ function addAttribute(trial, suggestions) {
   dialog.body.append(
     textField(root, "Name", { read: requiredText, suggestions: new Set(["installID", ...suggestions]) }),
   );
-  dialog.body.querySelector("input")?.focus();
-  dialog.offer({
+  offerWhenComplete(dialog, {
     label: "Add",
     action() {
-      if (!isComplete(dialog.body)) return;
       dialog.close();
       trial.at("added").append(root.value);
       trial.sheet.redraw(trial.at("context").at(String(root.value)).key);
