@@ -35,14 +35,11 @@ extension JSON {
     /// A Boolean, which may be in quotes too.
     var truth: Bool? { bool ?? string.flatMap(Bool.init) }
 
-    /// The elements of a list member. A missing one has none.
-    func array(_ name: String) -> [JSON] { self[name].map { Array($0.elements) } ?? [] }
-
     /// This entry, with each clause of its rules replaced.
     func replacingClauses(_ replace: (JSON) -> JSON) -> JSON {
         var entry = self
         entry["rules"] = .list(
-            array("rules").map { rule in
+            elements(of: "rules").map { rule in
                 var rule = rule
                 rule["when"] = rule["when"].map { .list($0.elements.map(replace)) }
                 return rule

@@ -17,7 +17,7 @@ struct RuleList {
         rules =
             entry?["enabled"]?.bool == true
             ? [.object([.init("when", .list(entry?.shorthandClauses ?? [])), .init("value", .true)])]
-            : entry?["rules"].map { Array($0.elements) } ?? []
+            : entry?.elements(of: "rules") ?? []
         (isSegment, salt) = (false, flag?.key ?? "")
         words = { json, detail in
             var defects: [Defect] = []

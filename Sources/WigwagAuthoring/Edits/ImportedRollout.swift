@@ -27,15 +27,14 @@ package struct ImportedRollout {
     init?(in entry: JSON, serving value: JSON?) {
         let rules = entry.elements(of: "rules")
         func variant(in rule: JSON) -> Int? {
-            guard let variants = rule["split"].map({ Array($0.elements) }), variants.count == 2, rule["hash"] != nil,
-                entry[StudyReader.experimentMember] == nil
-            else { return nil }
+            let variants = rule.elements(of: "split")
+            guard variants.count == 2, rule["hash"] != nil, entry[StudyReader.experimentMember] == nil else {
+                return nil
+            }
             return variants.firstIndex { $0["value"] == value ?? .true }
         }
-        // A percentage that serves false is a holdout, unless that is what is being rolled out.
         let shares = rules.indices.filter {
-            rules[$0].percentClause != nil && (rules[$0]["value"] != .false || value == .false)
-                || variant(in: rules[$0]) != nil
+            rules[$0].isShare(whenRollingOut: value) || variant(in: rules[$0]) != nil
         }
         let named = shares.first { rules[$0]["name"]?.string == StudyReader.rolloutRule }
         guard let start = named ?? shares.first, let by = rules[start].hashedShare?["by"]?.string else { return nil }
@@ -159,17 +158,7 @@ extension DocumentEditor {
     }
 }
 
-extension Rollout {
-    var changesOnlyPercent: Bool {
-        steps.isEmpty && guardPlan == nil && regions == nil && minimumVersion == nil && maximumVersion == nil
-            && segment == nil && !startsFromEveryone
-    }
-}
-
 extension JSON {
-    /// The elements of a member that is a list, or none.
-    func elements(of name: String) -> [JSON] { self[name].map { Array($0.elements) } ?? [] }
-
     /// The rule itself if it is a split with a `hash`, or else its percentage if that has one.
     fileprivate var hashedShare: JSON? {
         self["hash"] != nil ? self : percentClause.flatMap { $0["hash"] == nil ? nil : $0 }

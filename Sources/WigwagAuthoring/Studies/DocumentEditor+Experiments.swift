@@ -98,7 +98,7 @@ extension ExperimentStart {
         let by = identity.map(JSON.text) ?? running?["by"] ?? .text(AttributeName.installID)
         let keepsArms = running?["split"] == split && running?["by"] == by
         let salt = keepsArms ? running?["salt"] : .text(salt)
-        var clauses = running?["when"].map { Array($0.elements) } ?? []
+        var clauses = running?.elements(of: "when") ?? []
         var share = clauses.firstIndex(where: \.isPercent).map { clauses.remove(at: $0) }
         // A rule's first percentage is its share, so a second one must stay second.
         let second = clauses.firstIndex(where: \.isPercent)

@@ -87,6 +87,9 @@ extension JSON {
         distinctMembers.filter { $0.value.kind != .null && !known.contains($0.name) }.map(\.name).sorted()
     }
 
+    /// The elements of a list member. A member that is missing, or isn't a list, has none.
+    package func elements(of name: String) -> [JSON] { self[name].map { Array($0.elements) } ?? [] }
+
     /// The elements of a list member that are objects, with their positions.
     package func objects(in name: String) -> [(index: Int, json: JSON)] {
         self[name]?.elements.enumerated().compactMap { $1.kind == .object ? ($0, $1) : nil } ?? []

@@ -13,8 +13,8 @@ extension DocumentDraft {
         var translation = Translation(entries: entries, segments: segments.map { .init($0.key, $0.value) })
         translation.losses = losses.sorted { $0.flag < $1.flag }
 
-        let rules = entries.flatMap { $0.array("rules") } + segments.flatMap(\.value.elements)
-        let clauses = rules.flatMap { $0.array("when") }
+        let rules = entries.flatMap { $0.elements(of: "rules") } + segments.flatMap(\.value.elements)
+        let clauses = rules.flatMap { $0.elements(of: "when") }
         let names = Set((clauses + rules).compactMap { ($0["attribute"] ?? $0["by"])?.string })
         translation.attributes = names.subtracting(AttributeName.filledIn).sorted()
         translation.notes = translation.attributeNotes

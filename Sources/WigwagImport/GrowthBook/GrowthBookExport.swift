@@ -52,7 +52,8 @@ struct GrowthBookExport {
         features = (isPayload ? json["features"] ?? json : json).members.map {
             Feature(key: $0.name, definition: $0.value)
         }
-        guard !features.contains(where: { $0.definition?.array("rules").contains { $0["tracks"] != nil } == true })
+        guard
+            !features.contains(where: { $0.definition?.elements(of: "rules").contains { $0["tracks"] != nil } == true })
         else {
             throw Vendor.growthBook.refusal(
                 of: "the result of a remote evaluation, which has one user's answers and no rules")
@@ -61,12 +62,12 @@ struct GrowthBookExport {
         savedGroups = json["savedGroups"].map {
             Dictionary($0.members.map { ($0.name, $0.value) }) { first, _ in first }
         }
-        hasVisualExperiments = !json.array("experiments").isEmpty
+        hasVisualExperiments = !json.elements(of: "experiments").isEmpty
         bandits = json["contextualBandits"]?.fields
     }
 
     private mutating func read(reply: JSON, environment chosen: String?) throws(ImportRefusal) {
-        let (items, total) = (reply.array("features").compactMap(\.fields), reply["total"]?.integer)
+        let (items, total) = (reply.elements(of: "features").compactMap(\.fields), reply["total"]?.integer)
         guard reply["hasMore"]?.bool != true, items.count >= total ?? 0 else {
             throw Vendor.growthBook.refusal(
                 of: "one page of a paged reply, with \(items.count) of \(total.map(String.init) ?? "its") features")
@@ -78,12 +79,12 @@ struct GrowthBookExport {
             // The SDK's payload leaves out a feature that is off in its environment, so the app serves its own default.
             let isOn = state?["enabled"]?.truth == true
             let written = state?["definition"]?.string.flatMap { try? JSON(Data($0.utf8)) }
-            let definition = written ?? (isOn || state?.array("rules").isEmpty == false ? nil : .object([]))
+            let definition = written ?? (isOn || state?.elements(of: "rules").isEmpty == false ? nil : .object([]))
             features.append(
                 Feature(
                     key: item["id"]?.string ?? "", definition: definition,
                     description: item["description"]?.nonEmptyText,
-                    tags: item.array("tags").compactMap(\.string), isOn: isOn))
+                    tags: item.elements(of: "tags").compactMap(\.string), isOn: isOn))
         }
     }
 }

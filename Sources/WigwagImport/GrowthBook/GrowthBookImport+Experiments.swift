@@ -30,7 +30,7 @@ extension GrowthBookImport {
         }
         var parts = [audience]
         if let namespace = rule["namespace"].map({ Array($0.elements) }),
-            rule["filters"] == nil || sdk.isPython && rule.array("filters").isEmpty
+            rule["filters"] == nil || sdk.isPython && rule.elements(of: "filters").isEmpty
         {
             guard let title = namespace.first?.string,
                 let inner = try GrowthBookHash(
@@ -42,7 +42,7 @@ extension GrowthBookImport {
         var contexts: [(condition: Condition, weights: JSON?)] = []
         if let reference = rule["contextualBanditRef"]?.string {
             draft.note("A contextual bandit keeps the weights that it had when the file was made.")
-            contexts = (export.bandits?[reference]?.array("contexts") ?? []).map {
+            contexts = (export.bandits?[reference]?.elements(of: "contexts") ?? []).map {
                 (conditions.translate($0["condition"]), $0["weights"] ?? rule["weights"])
             }
         }
@@ -72,7 +72,7 @@ extension GrowthBookImport {
     )
         -> [RuleDraft.Step]
     {
-        let meta = rule.array("meta")
+        let meta = rule.elements(of: "meta")
         let ranges = ranges.prefix(variations.count)
         var variants = zip(ranges, variations).enumerated().map { index, pair in
             let details = meta.dropFirst(index).first

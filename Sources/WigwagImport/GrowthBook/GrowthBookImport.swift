@@ -31,9 +31,10 @@ struct GrowthBookImport {
         let prerequisites = export.features.map { feature in
             (
                 feature.key,
-                (feature.definition?.array("rules") ?? []).flatMap { $0.array("parentConditions") }.compactMap {
-                    $0["id"]?.string
-                }
+                (feature.definition?.elements(of: "rules") ?? []).flatMap { $0.elements(of: "parentConditions") }
+                    .compactMap {
+                        $0["id"]?.string
+                    }
             )
         }
         for (position, isInLoop) in DocumentDraft.order(of: prerequisites) {
@@ -61,9 +62,9 @@ struct GrowthBookImport {
             return flag
         }
         var (gates, gatesSeen) = ([Condition](), Set<JSON>())
-        for (index, rule) in definition.array("rules").enumerated() {
+        for (index, rule) in definition.elements(of: "rules").enumerated() {
             var parents: [Condition] = []
-            for parent in rule.array("parentConditions") where !gatesSeen.contains(parent) {
+            for parent in rule.elements(of: "parentConditions") where !gatesSeen.contains(parent) {
                 guard parent["gate"]?.truth == true else {
                     parents.append(condition(onParent: parent))
                     continue
@@ -154,9 +155,9 @@ struct GrowthBookImport {
 
     /// Each filter keeps the users who are in any of its ranges. The SDKs differ about a user without the ID.
     private mutating func filters(of rule: JSON) throws(Obstacle) -> Condition {
-        guard rule.array("filters").count <= Self.mostConditions else { throw .tooIntricate }
+        guard rule.elements(of: "filters").count <= Self.mostConditions else { throw .tooIntricate }
         var rest = Condition.always
-        for filter in rule.array("filters").reversed() {
+        for filter in rule.elements(of: "filters").reversed() {
             let attribute = try attribute(filter["attribute"])
             let version = filter["hashVersion"].map(\.integer) ?? 2
             guard
@@ -166,7 +167,9 @@ struct GrowthBookImport {
                 rest = .constant(sdk == .python3)
                 continue
             }
-            let ranges = try filter.array("ranges").map { (range) throws(Obstacle) in try hash.places(range.elements) }
+            let ranges = try filter.elements(of: "ranges").map { (range) throws(Obstacle) in
+                try hash.places(range.elements)
+            }
             let (inside, lacksID) = (Condition.any(ranges.map(hash.users)), !Condition.has(attribute, isText: true))
             switch sdk {
             // This one stops filtering at the first ID that is missing.

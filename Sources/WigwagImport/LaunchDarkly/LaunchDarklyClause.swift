@@ -19,7 +19,7 @@ struct LaunchDarklyClause {
     /// Nil if the reference to the attribute is malformed.
     init?(_ json: JSON) {
         guard let attribute = LaunchDarklyAttribute(json["attribute"], of: json["contextKind"]) else { return nil }
-        (self.attribute, operation, values) = (attribute, json["op"]?.string ?? "", json.array("values"))
+        (self.attribute, operation, values) = (attribute, json["op"]?.string ?? "", json.elements(of: "values"))
         isNegated = json["negate"]?.truth == true
     }
 

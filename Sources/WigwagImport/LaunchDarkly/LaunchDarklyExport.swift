@@ -77,7 +77,7 @@ struct LaunchDarklyExport {
     }
 
     private static func items(of reply: JSON) throws(ImportRefusal) -> [JSON] {
-        let (items, total) = (reply.array("items"), reply["totalCount"]?.integer)
+        let (items, total) = (reply.elements(of: "items"), reply["totalCount"]?.integer)
         guard items.count >= total ?? 0, total != nil || reply["_links"]?["next"] ?? reply["_links"]?["prev"] == nil
         else {
             throw Vendor.launchDarkly.refusal(
@@ -95,7 +95,7 @@ struct LaunchDarklyExport {
             flags.append(
                 Flag(
                     key: member.name, details: flag, targeting: flag,
-                    variations: flag.array("variations").map { (nil, $0.unlessNull) }))
+                    variations: flag.elements(of: "variations").map { (nil, $0.unlessNull) }))
         }
         let fixed = JSON(["on": true, "fallthrough": ["variation": 0]])
         flags += (payload["flagValues"]?.members ?? []).map {
@@ -122,7 +122,7 @@ struct LaunchDarklyExport {
                 throw Vendor.launchDarkly.refusal(
                     of: "a summary without rules, as the REST API gives without `env=ENVIRONMENT&summary=0`")
             }
-            let variations = item.array("variations").map { ($0["name"]?.nonEmptyText, $0["value"]) }
+            let variations = item.elements(of: "variations").map { ($0["name"]?.nonEmptyText, $0["value"]) }
             flags.append(
                 Flag(key: item["key"]?.string ?? "", details: item, targeting: targeting, variations: variations))
         }

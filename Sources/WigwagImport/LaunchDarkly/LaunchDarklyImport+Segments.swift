@@ -16,7 +16,7 @@ extension LaunchDarklyImport {
                 .attempting { () throws(Obstacle) in try clause.condition(naming: &draft.attributes) }
             }
         }
-        let members = Condition.any(json.array("values").compactMap(\.string).map { segment(named: $0) })
+        let members = Condition.any(json.elements(of: "values").compactMap(\.string).map { segment(named: $0) })
         return json["negate"]?.truth == true ? !members : members
     }
 
@@ -51,21 +51,21 @@ extension LaunchDarklyImport {
                 advice: "export them as CSV, add them with `wigwag segment add --from`, and write the rule")
         }
         func lists(_ name: String) -> [(key: LaunchDarklyAttribute, values: [JSON])] {
-            [(LaunchDarklyAttribute(keyOf: nil), segment.array(name))]
-                + segment.array(name + "Contexts").map {
-                    (LaunchDarklyAttribute(keyOf: $0["contextKind"]), $0.array("values"))
+            [(LaunchDarklyAttribute(keyOf: nil), segment.elements(of: name))]
+                + segment.elements(of: name + "Contexts").map {
+                    (LaunchDarklyAttribute(keyOf: $0["contextKind"]), $0.elements(of: "values"))
                 }
         }
         var alternatives: [Condition] = []
         for list in lists("included") where !list.values.isEmpty {
             alternatives.append(try listed(list.values, under: list.key))
         }
-        for rule in segment.array("rules") {
-            var parts = rule.array("clauses").map {
+        for rule in segment.elements(of: "rules") {
+            var parts = rule.elements(of: "clauses").map {
                 condition(ofClause: $0) ?? .unknown(.malformed("a clause's attribute"))
             }
             var kinds = Set(
-                rule.array("clauses").compactMap(LaunchDarklyClause.init).filter {
+                rule.elements(of: "clauses").compactMap(LaunchDarklyClause.init).filter {
                     $0.attribute.path != [LaunchDarklyAttribute.kinds]
                 }.map(\.attribute.kind))
             if let weight = rule["weight"] {

@@ -26,7 +26,7 @@ struct LaunchDarklyImport {
             importer.draft.conditions.keep(segment)
         }
         let prerequisites = export.flags.map {
-            ($0.key, $0.targeting.array("prerequisites").compactMap { $0["key"]?.string })
+            ($0.key, $0.targeting.elements(of: "prerequisites").compactMap { $0["key"]?.string })
         }
         let order = DocumentDraft.order(of: prerequisites)
         // An app needs the prerequisites of each flag that it gets, so only the others can be kept from it.
@@ -58,17 +58,18 @@ struct LaunchDarklyImport {
     private mutating func translate(_ flag: Flag) -> FlagDraft {
         var result = FlagDraft(key: flag.key)
         result.description = flag.details["description"]?.nonEmptyText ?? flag.details["name"]?.nonEmptyText
-        result.tags = flag.details.array("tags").compactMap(\.string)
+        result.tags = flag.details.elements(of: "tags").compactMap(\.string)
         result.offValue = flag.variation(flag.targeting["offVariation"])?.value
         (result.cautiousValue, result.otherValues) = (result.offValue, flag.variations.compactMap(\.value))
 
         result.rules = targets(of: flag)
-        for (index, rule) in flag.targeting.array("rules").enumerated() where rule["disabled"]?.truth != true {
+        for (index, rule) in flag.targeting.elements(of: "rules").enumerated() where rule["disabled"]?.truth != true {
             result.rules.append(translate(rule: rule, of: flag, label: "rule \(index + 1)"))
         }
         let last = steps(
             serving: flag.targeting["fallthrough"], of: flag, named: DefaultRule.name, label: "the default rule")
-        let prerequisites = Condition.all(flag.targeting.array("prerequisites").map { prerequisite($0, of: flag.key) })
+        let prerequisites = Condition.all(
+            flag.targeting.elements(of: "prerequisites").map { prerequisite($0, of: flag.key) })
         if prerequisites.isAlways, let value = Self.soleValue(of: last, off: result.offValue) {
             result.value = value
         } else {
@@ -126,12 +127,12 @@ struct LaunchDarklyImport {
 
     /// `contextTargets` sets the order if there is any, and its items for users take their keys from `targets`.
     private mutating func targets(of flag: Flag) -> [RuleDraft] {
-        let (users, contexts) = (flag.targeting.array("targets"), flag.targeting.array("contextTargets"))
+        let (users, contexts) = (flag.targeting.elements(of: "targets"), flag.targeting.elements(of: "contextTargets"))
         return (contexts.isEmpty ? users : contexts).compactMap { target in
             let key = LaunchDarklyAttribute(keyOf: target["contextKind"])
             let isUser = key.kind == LaunchDarklyAttribute.userKind
             let source = isUser && !contexts.isEmpty ? users.first { $0["variation"] == target["variation"] } : target
-            guard let keys = source?.array("values"), !keys.isEmpty else { return nil }
+            guard let keys = source?.elements(of: "values"), !keys.isEmpty else { return nil }
             let name = isUser ? "individual targets" : "individual \(key.kind) targets"
             var rule = steps(serving: target, of: flag, named: name, label: "a list of individual targets")
             rule.condition = .attempting { () throws(Obstacle) in try listed(keys, under: key) }
@@ -142,7 +143,7 @@ struct LaunchDarklyImport {
     private mutating func translate(rule: JSON, of flag: Flag, label: String) -> RuleDraft {
         let name = rule["description"]?.nonEmptyText
         var conditions: [Condition] = []
-        for clause in rule.array("clauses") {
+        for clause in rule.elements(of: "clauses") {
             guard let condition = condition(ofClause: clause) else {
                 draft.lose(flag.key, "\(label) serves the app's default, as it did", .malformed("a clause's attribute"))
                 return RuleDraft(label: label, name: name, when: .all(conditions), value: nil)
@@ -156,7 +157,8 @@ struct LaunchDarklyImport {
 
     /// A rule for everyone, which serves the variation or the rollout of a target, a rule or the default rule.
     private mutating func steps(serving json: JSON?, of flag: Flag, named name: String?, label: String) -> RuleDraft {
-        guard json?["variation"] == nil, let rollout = json?["rollout"], !rollout.array("variations").isEmpty else {
+        guard json?["variation"] == nil, let rollout = json?["rollout"], !rollout.elements(of: "variations").isEmpty
+        else {
             return RuleDraft(label: label, name: name, when: .always, value: flag.variation(json?["variation"])?.value)
         }
         let variants = Self.variants(of: rollout, in: flag)
@@ -165,7 +167,10 @@ struct LaunchDarklyImport {
             return RuleDraft(label: label, name: name, when: .always, value: served.first?.value)
         }
         do throws(Obstacle) {
-            guard rollout.array("variations").dropLast().allSatisfy({ $0["weight"].map { $0.integer != nil } ?? true })
+            guard
+                rollout.elements(of: "variations").dropLast().allSatisfy({
+                    $0["weight"].map { $0.integer != nil } ?? true
+                })
             else { throw .malformed("a weight") }
             let isExperiment = rollout["kind"]?.string == "experiment" || rollout["experimentAllocation"] != nil
             if isExperiment {
@@ -205,7 +210,7 @@ struct LaunchDarklyImport {
 
     /// The last variation gets whatever the others leave.
     private static func variants(of rollout: JSON, in flag: Flag) -> [RuleDraft.Variant] {
-        let written = rollout.array("variations")
+        let written = rollout.elements(of: "variations")
         var (variants, rest) = ([RuleDraft.Variant](), totalWeight)
         for (position, item) in written.enumerated() {
             let weight = position == written.count - 1 ? rest : min(max(item["weight"]?.integer ?? 0, 0), rest)

@@ -13,8 +13,8 @@ struct Exclusions {
         let byKey = Dictionary(entries.map { ($0.entryKey ?? "", $0) }) { first, _ in first }
         var pending: [String] = []
         for entry in entries {
-            for (rule, withholds) in zip(entry.array("rules"), Self.withholding(in: entry)) {
-                for clause in rule.array("when") {
+            for (rule, withholds) in zip(entry.elements(of: "rules"), Self.withholding(in: entry)) {
+                for clause in rule.elements(of: "when") {
                     if let name = clause["segment"]?.string, withholds || clause["not"]?.bool == true {
                         segments.insert(name)
                     }
@@ -35,7 +35,9 @@ struct Exclusions {
 
     /// For each rule, whether its users might get something more from a later rule or from the flag's own value.
     static func withholding(in entry: JSON) -> [Bool] {
-        let values = entry.array("rules").map { rule in rule["split"]?.elements.map { $0["value"] } ?? [rule["value"]] }
+        let values = entry.elements(of: "rules").map { rule in
+            rule["split"]?.elements.map { $0["value"] } ?? [rule["value"]]
+        }
         // One variant of a feature is no more generous than another.
         if entry.entryKey?.hasSuffix(UnleashVariants.suffix) == true
             && entry["value"]?["name"]?.string == UnleashVariants.disabledName

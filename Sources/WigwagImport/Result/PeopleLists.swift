@@ -62,7 +62,7 @@ struct PeopleLists {
 
     /// Adds a segment. If its lists have to be taken out of it, returns the alternatives that stand for it in a rule.
     private mutating func add(_ segment: JSON.Member) -> [[JSON]]? {
-        let items = segment.value.elements.map { $0.array("when") }
+        let items = segment.value.elements.map { $0.elements(of: "when") }
         let people = items.joined().filter { $0.peopleCount > 0 }.distinct()
         let (kept, keptOut) = (people.filter { $0["not"] == nil }, people.filter { $0["not"] != nil })
         let isExclusion = exclusions.segments.contains(segment.name)
@@ -96,8 +96,8 @@ struct PeopleLists {
     private mutating func findLists(inRulesOf entry: JSON) -> JSON {
         let key = entry.entryKey ?? ""
         // One list can stand in several rules, as it does in a rollout and its fallback.
-        let uses = zip(entry.array("rules"), Exclusions.withholding(in: entry)).flatMap { rule, withholds in
-            rule.array("when").filter { $0.peopleCount >= Self.shortestLongList }.map { ($0, withholds) }
+        let uses = zip(entry.elements(of: "rules"), Exclusions.withholding(in: entry)).flatMap { rule, withholds in
+            rule.elements(of: "when").filter { $0.peopleCount >= Self.shortestLongList }.map { ($0, withholds) }
         }
         var hidden: [JSON: JSON] = [:]
         for list in uses.map(\.0).distinct() {
@@ -116,11 +116,11 @@ struct PeopleLists {
     {
         guard entry.operands(of: "segment").contains(where: { parts[$0] != nil }) else { return entry }
         var (entry, rules) = (entry, [JSON]())
-        for rule in entry.array("rules") {
+        for rule in entry.elements(of: "rules") {
             func alternatives(of clause: JSON) -> [[JSON]]? { clause["segment"]?.string.flatMap { parts[$0] } }
             // The rule's own clauses stay first, since an edit takes its first percentage for its share.
-            var copies = [rule.array("when").filter { alternatives(of: $0) == nil }]
-            for choices in rule.array("when").compactMap(alternatives) {
+            var copies = [rule.elements(of: "when").filter { alternatives(of: $0) == nil }]
+            for choices in rule.elements(of: "when").compactMap(alternatives) {
                 guard copies.count * choices.count <= maximumCopies else {
                     throw ImportRefusal(
                         message:

@@ -23,7 +23,7 @@ enum UnleashConstraint {
     private static func test(_ json: JSON, naming names: inout AttributeNames) throws(Obstacle) -> Condition {
         guard let field = json["contextName"]?.nonEmptyText else { throw .malformed("a constraint's `contextName`") }
         let (operation, ignoresCase) = (json["operator"]?.string ?? "", json["caseInsensitive"]?.truth == true)
-        let values = json.array("values").filter { $0.string != nil || $0.scalar?.wholeNumber != nil }
+        let values = json.elements(of: "values").filter { $0.string != nil || $0.scalar?.wholeNumber != nil }
         // Unleash's SDKs disagree about an operand that they can't read, so there is no one answer to keep.
         let (value, unreadable) = (json["value"], Obstacle.malformed("the value for `\(operation)`"))
         if operation == "DATE_AFTER" || operation == "DATE_BEFORE" {

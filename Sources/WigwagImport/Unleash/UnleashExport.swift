@@ -23,13 +23,13 @@ struct UnleashExport {
                     "what Unleash's front-end API sends to a mobile or web app, which has one user's answers and no rules"
             )
         } else if json["events"]?.kind == .list {
-            replay(json.array("events"))
+            replay(json.elements(of: "events"))
         } else if json["features"]?.kind != .list {
             throw Vendor.unleash.refusal(of: "not a file of Unleash's features")
         } else if json["featureStrategies"] != nil {
             try read(adminExport: json)
         } else {
-            (features, segments) = (json.array("features"), json.array("segments"))
+            (features, segments) = (json.elements(of: "features"), json.elements(of: "segments"))
             if let total = json["total"]?.integer, total > features.count {
                 throw Vendor.unleash.refusal(
                     of: "one page of a paged reply, with \(features.count) of \(total) features")
@@ -51,8 +51,8 @@ struct UnleashExport {
         for event in events {
             switch event["type"]?.string {
             case "hydration":
-                byName = Dictionary(event.array("features").map { ($0["name"], $0) }) { first, _ in first }
-                byID = Dictionary(event.array("segments").map { ($0["id"], $0) }) { first, _ in first }
+                byName = Dictionary(event.elements(of: "features").map { ($0["name"], $0) }) { first, _ in first }
+                byID = Dictionary(event.elements(of: "segments").map { ($0["id"], $0) }) { first, _ in first }
             case "feature-updated": byName[event["feature"]?["name"]] = event["feature"]
             case "feature-removed": byName[event["featureName"]] = nil
             case "segment-updated": byID[event["segment"]?["id"]] = event["segment"]
@@ -67,7 +67,7 @@ struct UnleashExport {
     /// Joins the export's tables by the feature's name.
     private mutating func read(adminExport json: JSON) throws(ImportRefusal) {
         func table(_ name: String, by column: String) -> [String?: [JSON]] {
-            Dictionary(grouping: json.array(name)) { $0[column]?.string }
+            Dictionary(grouping: json.elements(of: name)) { $0[column]?.string }
         }
         let (strategies, states) = (
             table("featureStrategies", by: "featureName"), table("featureEnvironments", by: "featureName")
@@ -76,7 +76,7 @@ struct UnleashExport {
         guard states.values.allSatisfy({ $0.count == 1 }) else {
             throw Vendor.unleash.refusal(of: "an export of several environments")
         }
-        for var feature in json.array("features") where feature["archived"]?.truth != true {
+        for var feature in json.elements(of: "features") where feature["archived"]?.truth != true {
             let name = feature["name"]?.string
             let own = (strategies[name] ?? []).sorted { $0["sortOrder"]?.integer ?? 0 < $1["sortOrder"]?.integer ?? 0 }
             feature["strategies"] = .list(own)
@@ -86,6 +86,6 @@ struct UnleashExport {
             feature["tags"] = tags[name].map { .list($0.compactMap { $0["tagValue"] }) }
             features.append(feature)
         }
-        segments = json.array("segments")
+        segments = json.elements(of: "segments")
     }
 }

@@ -26,8 +26,8 @@ struct UnleashImport {
         var importer = UnleashImport(export)
         // A parent that has dependencies of its own never counts, so no chain is longer than one step.
         let (parents, children) = (
-            export.features.filter { $0.array("dependencies").isEmpty },
-            export.features.filter { !$0.array("dependencies").isEmpty }
+            export.features.filter { $0.elements(of: "dependencies").isEmpty },
+            export.features.filter { !$0.elements(of: "dependencies").isEmpty }
         )
         for feature in parents + children { try importer.add(feature) }
         return importer.draft.finished(
@@ -59,15 +59,15 @@ struct UnleashImport {
     }
 
     private mutating func add(_ feature: JSON) throws(ImportRefusal) {
-        let (key, written) = (feature["name"]?.string ?? "", feature.array("strategies"))
+        let (key, written) = (feature["name"]?.string ?? "", feature.elements(of: "strategies"))
         let strategies = written.enumerated().filter { $1["disabled"]?.truth != true }.map {
             strategy($1, of: key, label: "strategy \($0 + 1)")
         }
-        let dependencies = Condition.all(feature.array("dependencies").map(dependency))
+        let dependencies = Condition.all(feature.elements(of: "dependencies").map(dependency))
 
         var flag = FlagDraft(
             key: key, description: feature["description"]?.nonEmptyText, value: .false, otherValues: [.true, .false])
-        flag.tags = feature.array("tags").compactMap { ($0["value"] ?? $0).string }
+        flag.tags = feature.elements(of: "tags").compactMap { ($0["value"] ?? $0).string }
         // Unleash turns a feature off when the last of its strategies is disabled. With none at all, it is on for everyone.
         flag.isKilled = feature["enabled"]?.truth != true
         if written.isEmpty { flag.rules = [RuleDraft(label: "the feature", when: dependencies, value: .true)] }
@@ -111,11 +111,12 @@ struct UnleashImport {
         let hasPayloads = UnleashVariants.all(of: feature).contains { $0["payload"] != nil }
         let disabled = UnleashVariants.value(of: nil, hasPayloads: hasPayloads)
         let own = UnleashVariants(
-            feature.array("variants"), group: key, stickiness: feature.array("variants").first?["stickiness"],
+            feature.elements(of: "variants"), group: key,
+            stickiness: feature.elements(of: "variants").first?["stickiness"],
             hasPayloads: hasPayloads)
         let byStrategy = strategies.map {
             UnleashVariants(
-                $0.json.array("variants"), group: $0.json["parameters"]?["groupId"]?.string ?? key,
+                $0.json.elements(of: "variants"), group: $0.json["parameters"]?["groupId"]?.string ?? key,
                 stickiness: $0.json["parameters"]?["stickiness"], hasPayloads: hasPayloads)
         }
         let last = byStrategy.lastIndex { $0 != nil }
@@ -147,11 +148,12 @@ struct UnleashImport {
     }
 
     private func dependency(_ json: JSON) -> Condition {
-        guard let key = json["feature"]?.string, featuresByName[key]?.array("dependencies").isEmpty == true else {
+        guard let key = json["feature"]?.string, featuresByName[key]?.elements(of: "dependencies").isEmpty == true
+        else {
             return .never
         }
         guard json["enabled"]?.truth != false else { return draft.prerequisite(key) { $0 == .false } }
-        let (isOn, names) = (draft.prerequisite(key) { $0 == .true }, json.array("variants"))
+        let (isOn, names) = (draft.prerequisite(key) { $0 == .true }, json.elements(of: "variants"))
         guard !names.isEmpty else { return isOn }
         let wantsNone = names.contains(.text(UnleashVariants.disabledName))
         guard let parent = featuresByName[key], !UnleashVariants.all(of: parent).isEmpty else {
@@ -171,8 +173,8 @@ struct UnleashImport {
             .unknown(Obstacle(cause: "the file has no segment \(id.preview)", advice: Vendor.unleash.source))
         }
         let parts =
-            json.array("segments").map { segments[$0] ?? missing($0) }
-            + json.array("constraints").map { UnleashConstraint.condition($0, naming: &draft.attributes) }
+            json.elements(of: "segments").map { segments[$0] ?? missing($0) }
+            + json.elements(of: "constraints").map { UnleashConstraint.condition($0, naming: &draft.attributes) }
         var strategy = Strategy(json: json, label: label, condition: .all(parts))
         do {
             try addOwnTest(to: &strategy, of: key)

@@ -23,8 +23,8 @@ struct UnleashVariants {
     /// The rules that serve the variants to some users. An override is tried before the split.
     func rules(when audience: Condition, label: String, of key: String, in draft: inout DocumentDraft) -> [RuleDraft] {
         var rules: [RuleDraft] = []
-        for variant in written where !variant.array("overrides").isEmpty {
-            let overrides = variant.array("overrides").map { override in
+        for variant in written where !variant.elements(of: "overrides").isEmpty {
+            let overrides = variant.elements(of: "overrides").map { override in
                 var constraint = override
                 constraint["operator"] = .text("IN")
                 return UnleashConstraint.condition(constraint, naming: &draft.attributes)
@@ -101,6 +101,6 @@ struct UnleashVariants {
 
     /// The variants of a feature and of all its strategies.
     static func all(of feature: JSON) -> [JSON] {
-        ([feature] + feature.array("strategies")).flatMap { $0.array("variants") }
+        ([feature] + feature.elements(of: "strategies")).flatMap { $0.elements(of: "variants") }
     }
 }
