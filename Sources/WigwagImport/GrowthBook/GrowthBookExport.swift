@@ -1,5 +1,6 @@
 import Foundation
 import WigwagAuthoring
+import WigwagFormat
 import WigwagPrimitives
 
 /// One environment's features, from the SDK's payload, its `features` alone, or the REST API's reply.

@@ -1,4 +1,5 @@
 import WigwagDomain
+import WigwagFormat
 import WigwagPrimitives
 
 extension GrowthBookImport {

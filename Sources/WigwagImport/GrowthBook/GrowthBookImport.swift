@@ -1,5 +1,6 @@
 import WigwagAuthoring
 import WigwagDomain
+import WigwagFormat
 import WigwagPrimitives
 
 /// Translates GrowthBook's features as one of its SDKs evaluates them. A user who misses a rule goes on to the next.

@@ -1,4 +1,5 @@
 import WigwagDomain
+import WigwagFormat
 import WigwagPrimitives
 
 /// A clause that tests an attribute. It matches if any of its values does, and never if the attribute is missing.

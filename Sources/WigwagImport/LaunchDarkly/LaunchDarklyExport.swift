@@ -1,5 +1,6 @@
 import WigwagAuthoring
 import WigwagDomain
+import WigwagFormat
 import WigwagPrimitives
 
 /// One environment's flags and segments, from the server SDK's payload or from the REST API's replies.

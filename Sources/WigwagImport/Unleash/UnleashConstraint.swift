@@ -1,6 +1,7 @@
 import Foundation
 import WigwagAuthoring
 import WigwagDomain
+import WigwagFormat
 import WigwagPrimitives
 
 /// A constraint of a strategy or a segment. A missing attribute fails its test, so it passes `NOT_IN` and anything inverted.

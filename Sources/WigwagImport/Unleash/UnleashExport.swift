@@ -1,4 +1,5 @@
 import WigwagAuthoring
+import WigwagFormat
 import WigwagPrimitives
 
 /// One environment's features and segments, from the back-end SDK's payload, its delta events, or the admin export.

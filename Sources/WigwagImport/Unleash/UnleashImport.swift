@@ -1,5 +1,6 @@
 import WigwagAuthoring
 import WigwagDomain
+import WigwagFormat
 import WigwagPrimitives
 
 /// Translates each of Unleash's features into a Boolean flag, with a rule for each strategy.

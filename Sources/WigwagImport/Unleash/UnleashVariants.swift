@@ -1,5 +1,6 @@
 import WigwagAuthoring
 import WigwagDomain
+import WigwagFormat
 import WigwagPrimitives
 
 /// A strategy's or a feature's variants, as rules of the flag `KEY.variant`. Its value is a variant's name and payload.
