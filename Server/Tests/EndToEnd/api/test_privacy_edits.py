@@ -204,7 +204,7 @@ def test_a_request_does_not_expose_what_became_private_while_it_waited(server):
     author, exempt = server.token("author", "editor"), server.token("ci", "editor", exempt=True)
     request = server.request("PUT", f"{PRODUCTION}/segments/copy?reason=Why", author, json=BETA).json()["request"]
     server.call("POST", EDITS, {"edit": "privacy", "private": True, "segment": "beta"}, exempt)
-    server.request("POST", f"{PRODUCTION}/requests/{request}/approve")
+    refusal(server.request("POST", f"{PRODUCTION}/requests/{request}/approve"), 409, "stale_request")
     assert "tester-" not in leaked(server)
 
 
@@ -235,8 +235,8 @@ def test_a_promotion_leaves_private_what_is_private_only_here(server):
 def test_a_promotion_from_an_earlier_revision_exposes_nothing_that_is_private_now(server, key):
     server.publish(PUBLIC | {"flags": [REDESIGN, THRESHOLD | {"serverOnly": False}]}, "staging")
     server.publish(PRIVATE, "staging")
-    response = server.request("POST", f"{PRODUCTION}/flags/{key}/promote", json={"from": "staging", "revision": 2})
-    assert (response.status_code in (200, 409), leaked(server)) == (True, [])
+    server.call("POST", f"{PRODUCTION}/flags/{key}/promote", {"from": "staging", "revision": 2})
+    assert (list(server.values()), leaked(server)) == ([key], [])
 
 
 def test_undoing_a_removal_brings_privacy_back_with_the_flag(server):

@@ -50,7 +50,7 @@ def test_making_a_guarded_rollouts_segment_private_restarts_its_counts(dated):
     assert make_private("other") == study
     assert figures(dated) == {"treated": (3, 0), "control": (2, 0)}
     assert make_private("beta") != study
-    assert {devices for devices, _ in figures(dated).values()} <= {0}
+    assert figures(dated) == {"treated": (0, 0), "control": (0, 0)}
 
 
 def test_hiding_a_flag_that_devices_read_is_warned_of_as_its_removal_is(dated):

@@ -148,10 +148,8 @@ def test_only_an_admin_of_the_environment_changes_its_settings_and_only_to_a_boo
 def test_an_admins_write_waits_too_and_so_does_that_of_a_token_named_guard(server):
     team = Team(server)
     team.ask(token=ADMIN)
-    impostor = server.request("POST", "/api/v1/tokens", json={"name": "guard", "role": "editor"})
-    if impostor.ok:
-        team.meanwhile(change("rollout", "search", **PLAN))
-        team.ask(change("advance", "search"), impostor.json()["token"])
+    team.meanwhile(change("rollout", "search", **PLAN))
+    team.ask(change("advance", "search"), make_token(server, "guard"))
     assert server.values()["size"] == 20
 
 

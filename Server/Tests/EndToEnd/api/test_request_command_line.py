@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 from approvals import DOCUMENT, PLAN, RAMP, RESIZE, Team, after, altered, change
-from harness import ADMIN, PRODUCTION, WIGWAG, run
+from harness import ADMIN, PRODUCTION, WIGWAG, refusal, run
 from studies import entry
 
 
@@ -80,7 +80,7 @@ def test_a_dry_run_says_that_approval_would_be_needed(team, wigwag):
 def test_a_request_is_listed_shown_discussed_and_approved(team, server, wigwag):
     number = team.ask(reason="Fewer requests")
     listed = wigwag("request list URL").stdout
-    assert all(word in listed for word in [str(number), "ann", "size", "Fewer requests"])
+    assert listed.split()[0] == str(number) and all(word in listed for word in ["ann", "size", "Fewer requests"])
     wigwag(f"request comment URL {number} 'Why “50” & not 40?'", team.bob)
     shown = wigwag(f"request show URL {number}").stdout
     assert all(words in shown for words in ["from 20 to 50", "100% of users", "Why “50” & not 40?", "pending"])
@@ -113,10 +113,13 @@ def test_a_request_that_is_rejected_stale_or_missing_is_not_approved(team, wigwa
     assert team.revision == 3
 
 
-def test_a_comment_can_not_control_the_reviewers_terminal(team, server, wigwag):
+def test_neither_a_value_nor_a_comment_can_control_the_reviewers_terminal(team, server, wigwag):
     number = team.ask(change("set", "title", value="\x1b[2J"))
-    server.request("POST", f"{PRODUCTION}/requests/{number}/comments", json={"text": "\x1b[2JAll is well\r"})
-    assert "\x1b" not in wigwag(f"request show URL {number}").stdout
+    comments = f"{PRODUCTION}/requests/{number}/comments"
+    refusal(server.request("POST", comments, json={"text": "\x1b[2JAll is well"}), 400, "bad_request")
+    server.call("POST", comments, {"text": "\u202eAll is well\u2028Approve it"})
+    shown = wigwag(f"request show URL {number}").stdout
+    assert "All is well" in shown and not set(shown) & set("\x1b\u202e\u2028")
 
 
 def test_an_admin_protects_an_environment_and_exempts_a_token(server, wigwag):
@@ -125,7 +128,8 @@ def test_an_admin_protects_an_environment_and_exempts_a_token(server, wigwag):
     wigwag("protect URL")
     assert "waits for approval" in wigwag("set URL a 1 --reason Agreed", editor).stdout
     wigwag("token exempt SERVER ci")
-    assert "exempt" in wigwag("token list SERVER").stdout
+    tokens = wigwag("token list SERVER").stdout.splitlines()
+    assert [line.split()[0] for line in tokens if "exempt" in line] == ["ci"]
     wigwag("set URL b 1", editor)
     wigwag("token exempt SERVER ci --off")
     wigwag("set URL c 1", editor, status=1)

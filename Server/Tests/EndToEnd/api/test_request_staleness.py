@@ -186,4 +186,4 @@ def test_a_request_is_not_published_if_it_would_expose_a_list_that_has_become_pr
     number = team.ask(copying)
     team.meanwhile({"edit": "privacy", "segment": "testers", "private": True})
     refusal(team.send(copying, team.bob), 409, "conflict")
-    check_that_it_is_not_published(team, number)
+    team.check_that_it_is_stale(number)

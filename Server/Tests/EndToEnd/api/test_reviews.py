@@ -20,9 +20,10 @@ def test_a_warning_publishes_unless_the_call_is_strict(server):
         ("PUT", "flags/other/entry", PASTED),
         ("PUT", "segments/all", [{"when": []}]),
     ]:
+        before = server.history()
         refused = server.request(method, f"{PRODUCTION}/{path}?strict=true", json=body)
         refusal(refused, 422, "invalid")
-        assert server.history()[0]["action"] in ("set", "rollback"), path
+        assert server.history() == before, path
         published = server.call(method, f"{PRODUCTION}/{path}", body)
         assert published["changed"] and published["warnings"], path
         assert messages(refused.json()["problems"]) == messages(published["warnings"])

@@ -56,7 +56,7 @@ def test_the_way_back_comes_from_the_public_url_and_not_from_a_header(company):
     response = Browser(company).request(
         "GET", "/auth/login", {"Host": "localhost:1", "X-Forwarded-Host": "localhost:1"}
     )
-    assert query_of(response.headers["Location"]).get("redirect_uri", company.url).startswith(company.url)
+    assert query_of(response.headers["Location"])["redirect_uri"] == f"{company.url}/auth/callback"
 
 
 def test_a_person_comes_back_to_their_page_with_a_cookie_that_no_script_reads(company):
