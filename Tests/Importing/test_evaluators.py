@@ -9,7 +9,16 @@ from dataclasses import replace
 
 import pytest
 
-from .comparison import PAIRINGS, PYTHON_3, PYTHON_4, compare, compare_rollouts, describe, share_of_divided_flags
+from .comparison import (
+    PAIRINGS,
+    PYTHON_3,
+    PYTHON_4,
+    compare,
+    compare_rollouts,
+    describe,
+    official_values,
+    share_of_divided_flags,
+)
 from .samples import growthbook_rollouts
 
 EVALUATIONS = int(os.environ.get("WIGWAG_EVALUATIONS", "10000"))
@@ -27,6 +36,14 @@ def test_no_user_changes_sides(evaluations):
 
 def test_most_flags_have_users_on_more_than_one_side(evaluations):
     assert share_of_divided_flags(evaluations) > 0.7
+
+
+@pytest.mark.parametrize("pairing", PAIRINGS, ids=str)
+def test_few_evaluations_are_left_out_for_having_no_one_right_answer(pairing):
+    sample = pairing.rollouts(random.Random(1))
+    answers = zip(sample.contexts, official_values(pairing, sample), strict=True)
+    left_out = [sample.has_no_answer(key, context) for context, values in answers for key in values]
+    assert sum(left_out) < 0.1 * len(left_out)
 
 
 def test_naming_the_wrong_sdk_moves_users_on_the_edge_of_a_rollout():

@@ -13,9 +13,13 @@ from .command import ROOT, WIGWAG
 from .comparison import EVALUATORS, PAIRINGS
 
 SCRIPTS = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guides/moving-in.md").read_text(), re.DOTALL)
+# The guide has one script for each vendor, in the order of the first three pairings.
+GUIDED = [
+    pytest.param(pairing, script, id=pairing.vendor.name) for pairing, script in zip(PAIRINGS[:3], SCRIPTS, strict=True)
+]
 
 
-@pytest.mark.parametrize(("pairing", "script"), list(zip(PAIRINGS[:3], SCRIPTS, strict=True)), ids=range(3))
+@pytest.mark.parametrize(("pairing", "script"), GUIDED)
 def test_a_vendors_answers_are_checked_and_a_wrong_one_is_found(pairing, script, tmp_path):
     sample = pairing.rollouts(random.Random(7))
     export, answers = tmp_path / "export.json", tmp_path / "answers.jsonl"

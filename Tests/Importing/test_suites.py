@@ -31,6 +31,11 @@ def test_enough_cases_agree(suite, tally, capsys):
     assert len(tally.having(Verdict.AGREES)) >= suite.must_agree
 
 
+def test_as_many_cases_agree_as_the_docs_say(suite, tally):
+    """The target is lower, so it alone would let a case that agrees become a listed loss."""
+    assert len(tally.having(Verdict.AGREES)) == suite.known_to_agree
+
+
 def test_no_case_differs_in_silence(tally):
     silent = tally.having(Verdict.SILENT)
     assert len(silent) == 0, "\n".join(map(str, silent))

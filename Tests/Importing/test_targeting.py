@@ -8,6 +8,7 @@ import pytest
 from .command import download, evaluate, import_export
 from .comparison import PAIRINGS, compare, describe, share_of_divided_flags
 from .samples import TARGETING
+from .vendors import same
 
 FLAGS = 100
 
@@ -66,7 +67,7 @@ class PrivateImport:
                 self.contexts, self.public_values, evaluate(document, self.contexts), strict=True
             )
             for key, value in public.items()
-            if row[key] != value
+            if not same(row[key], value)
         ]
 
 
@@ -83,7 +84,7 @@ def test_making_lists_private_changes_no_answer(private):
 def test_a_download_without_its_private_lists_turns_nothing_on(private):
     changes = private.changes(download(private.document))
     assert changes, "emptying the lists changed no answer, so nothing was tested"
-    assert [(key, context) for key, context, before, after in changes if before is False and after is True] == []
+    assert [(key, context) for key, context, _, after in changes if after is True] == []
 
 
 def test_a_segment_with_a_long_list_still_matches_a_list_attribute_when_lists_are_private():

@@ -22,7 +22,7 @@ TIMES = [
     "2027-03-01T12:00:00.001Z",
     "2028-01-01T00:00:00Z",
 ]
-# Text tests can express the first of these, and not the second.
+# The importer can turn a plain pattern into text tests such as `startsWith`. It lists a hard one as a loss.
 PLAIN_PATTERNS = ["^ana", r"@a\.com$", "mile", "^(ana|bo)@", r"^bo@a\.com$"]
 HARD_PATTERNS = [r"^[a-z]+@", r"[0-9]+@", r"^.{2,3}@[a-z]\.", r"^[^@]*a@.+m$"]
 

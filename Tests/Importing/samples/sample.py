@@ -30,8 +30,8 @@ def sometimes(dice: Random, chance: float, **members: Any) -> Object:
     return {name: value for name, value in members.items() if dice.random() < chance}
 
 
-def some(dice: Random, items: Sequence[Item], most: int = 3, least: int = 1) -> list[Item]:
-    return dice.sample(items, min(dice.randint(least, most), len(items)))
+def some(dice: Random, items: Sequence[Item], most: int = 3) -> list[Item]:
+    return dice.sample(items, min(dice.randint(1, most), len(items)))
 
 
 def shares(dice: Random, total: int, count: int) -> list[int]:

@@ -73,7 +73,8 @@ def dependency(dice: Random, parent: Object) -> Object:
     holders = [parent, *parent["strategies"]]
     names = sorted({variant["name"] for holder in holders for variant in holder.get("variants", [])})
     wanted: list[Object] = [{}, {"enabled": True}, {"enabled": False}]
-    # They also disagree about a parent that is on and gives no variant, which one with variants of its own never does.
+    # Unleash's SDKs disagree about a parent that is on and gives no variant. One that has variants of its own always
+    # gives one, so only such a parent is asked for a variant.
     if parent.get("variants"):
         wanted += [{"enabled": True, "variants": some(dice, names, 2)}] * 3
     return {"feature": parent["name"]} | dice.choice(wanted)

@@ -46,7 +46,9 @@ class Suite:
     flags_member: str
     total: int
     counted: int
+    # The target, and the number that docs/reference/performance.md reports.
     must_agree: int
+    known_to_agree: int
 
     @property
     def folder(self) -> Path:

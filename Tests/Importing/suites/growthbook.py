@@ -63,4 +63,4 @@ def read(folder: Path) -> Iterator[Case]:
     yield from (sticky_case(*row) for row in groups["stickyBucket"])
 
 
-SUITE = Suite(GROWTHBOOK, read, flags_member="features", total=424, counted=405, must_agree=348)
+SUITE = Suite(GROWTHBOOK, read, flags_member="features", total=424, counted=405, must_agree=348, known_to_agree=377)

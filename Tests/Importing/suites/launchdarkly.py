@@ -83,4 +83,4 @@ def read(folder: Path) -> Iterator[Case]:
                 )
 
 
-SUITE = Suite(LAUNCHDARKLY, read, flags_member="flags", total=728, counted=722, must_agree=692)
+SUITE = Suite(LAUNCHDARKLY, read, flags_member="flags", total=728, counted=722, must_agree=692, known_to_agree=693)

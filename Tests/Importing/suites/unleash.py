@@ -28,4 +28,4 @@ def read(folder: Path) -> Iterator[Case]:
             )
 
 
-SUITE = Suite(UNLEASH, read, flags_member="features", total=279, counted=279, must_agree=243)
+SUITE = Suite(UNLEASH, read, flags_member="features", total=279, counted=279, must_agree=243, known_to_agree=266)
