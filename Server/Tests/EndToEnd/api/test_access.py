@@ -55,7 +55,8 @@ def test_a_limited_token_reaches_no_other_environment(server):
         "limited": True,
         "signed": False,
     }
-    assert "production" not in server.request("GET", "/metrics", token).text
+    metrics = server.request("GET", "/metrics", token).text
+    assert 'environment="staging"' in metrics and "production" not in metrics
     assert server.call("PUT", f"{STAGING}/flags/a", {"value": 1}, token)["changed"]
 
 
@@ -101,15 +102,15 @@ def test_a_mistaken_token_names_the_mistake_and_is_not_made(server):
         ({"name": "", "role": "viewer"}, "name"),
         ({"name": "n" * 101, "role": "viewer"}, "100"),
         ({"name": "ci", "role": "owner"}, "editor"),
-        ({"name": "ci", "role": "client"}, "one"),
-        ({"name": "ci", "role": "client", "environments": ["staging", "production"]}, "one"),
+        ({"name": "ci", "role": "client"}, "exactly one"),
+        ({"name": "ci", "role": "client", "environments": ["staging", "production"]}, "exactly one"),
         ({"name": "ci", "role": "editor", "environments": []}, "environments"),
         ({"name": "ci", "role": "editor", "environments": "staging"}, "environments"),
         ({"name": "ci", "role": "editor", "environments": ["none"]}, "none"),
-        ({"name": "ci", "role": "editor", "environment": "staging"}, "environment"),
+        ({"name": "ci", "role": "editor", "environment": "staging"}, "`environment`"),
     ]:
         response = server.request("POST", "/api/v1/tokens", json=body)
-        assert response.status_code in (400, 404) and named in response.json()["message"], (body, response.text)
+        assert named in refusal(response, 400, "bad_request"), body
     assert len(server.call("GET", "/api/v1/tokens")["tokens"]) == 2
 
 

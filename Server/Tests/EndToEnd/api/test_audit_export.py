@@ -7,9 +7,8 @@ import sqlite3
 from contextlib import closing
 from urllib.parse import quote
 
-import pytest
 from approvals import AUDIT, Team, audit
-from harness import ADMIN, PRODUCTION, STAGING, WIGWAG, refusal, run
+from harness import PRODUCTION, STAGING, refusal, wigwag
 
 
 def ids(events):
@@ -60,7 +59,7 @@ def test_each_filter_keeps_exactly_its_events_and_they_combine(stored):
     assert [event["actor"] for event in audit(stored, environment="production", type="change")] == ["ann", "admin"]
     assert audit(stored, actor="nobody") == []
     for pattern in ["%", "t_ken"]:
-        assert not stored.request("GET", AUDIT, params={"type": pattern}).json().get("events")
+        assert audit(stored, type=pattern) == []
 
 
 def test_times_include_their_ends_and_a_date_is_a_whole_day(dated, calendar):
@@ -126,35 +125,29 @@ def test_no_cell_of_an_export_is_a_formula_and_awkward_text_stays_in_its_cell(se
     assert [row["actor"].removeprefix("'") for row in found if row["type"] == "change.published"] == names[::-1]
 
 
-@pytest.fixture
-def wigwag(server):
-    def command(*arguments, token=ADMIN, status=0):
-        result = run(WIGWAG, "audit", server.url, *arguments, environment={"WIGWAG_TOKEN": token})
-        assert result.returncode == status, result
-        return result.stdout
-
-    return command
+def printed(server, *arguments, **options):
+    return wigwag("audit", server.url, *arguments, **options).stdout
 
 
-def test_the_command_line_prints_filters_and_exports_it(server, wigwag):
+def test_the_command_line_prints_filters_and_exports_it(server):
     editor = server.token("a&b c", "editor")
     fill(server, 3)
     server.call("PUT", f"{STAGING}/flags/title", {"value": "é"}, editor)
 
     def lines(*arguments):
-        return [json.loads(line) for line in wigwag(*arguments, "--json").splitlines()]
+        return [json.loads(line) for line in printed(server, *arguments, "--json").splitlines()]
 
-    assert audit(server)[0]["summary"] in wigwag()
+    assert audit(server)[0]["summary"] in printed(server)
     assert lines() == audit(server) and lines("--limit", 2) == audit(server)[:2]
     assert lines("--actor", "a&b c") == lines("--environment", "staging", "--type", "change") == audit(server)[:1]
     assert lines("--since", "2999-01-01") == lines("--until", "2020-01-01") == []
-    assert rows(wigwag("--csv", "--type", "change")) == exported(server, type="change")
-    wigwag("--json", "--csv", status=2)
-    wigwag(token=editor, status=1)
+    assert rows(printed(server, "--csv", "--type", "change")) == exported(server, type="change")
+    printed(server, "--json", "--csv", status=2)
+    printed(server, token=editor, status=1)
 
 
-def test_the_command_line_follows_pages(server, wigwag, tmp_path):
+def test_the_command_line_follows_pages(server, tmp_path):
     fill(server, 1)
     repeat_latest(tmp_path, 1500)
-    found = ids(map(json.loads, wigwag("--json", "--limit", 1200).splitlines()))
+    found = ids(map(json.loads, printed(server, "--json", "--limit", 1200).splitlines()))
     assert found == list(range(found[0], found[0] - 1200, -1))

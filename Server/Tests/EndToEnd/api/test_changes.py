@@ -145,7 +145,7 @@ def test_adding_or_removing_a_rule_with_its_own_salt_reshuffles_nobody(change):
     assert kinds(change(flag(rules=[first, second]), flag(rules=[first]))) == ["ruleRemoved"]
 
 
-def test_a_flag_that_breaks_and_is_repaired(diff):
+def test_a_flag_that_gains_or_loses_an_error_is_called_broken_or_repaired(diff):
     """The server publishes no error, so only files can show this."""
     for old, new, kind in [(flag(), flag(rules=1), "broken"), (flag(rules=1), flag(), "repaired")]:
         (found,) = json.loads(diff(old, new, "--json"))["changes"]

@@ -5,13 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from harness import ADMIN, CLIENT, PRODUCTION, WIGWAG, run
-
-
-def wigwag(*arguments, token=ADMIN, status=0, **options):
-    result = run(WIGWAG, *arguments, environment={"WIGWAG_TOKEN": token} if token else {}, **options)
-    assert result.returncode == status, result
-    return result
+from harness import CLIENT, PRODUCTION, wigwag
 
 
 @pytest.fixture
@@ -49,7 +43,7 @@ def test_edits_do_to_a_server_what_they_do_to_a_file(server, url, tmp_path):
 def test_refused_edits_and_dry_runs_store_nothing(server, url):
     server.set("checkout", True)
     assert "`checkout`" in wigwag("kill", url, "chekout", status=1).stderr
-    assert "500" in wigwag("kill", url, "checkout", "--reason", "x" * 501, status=1).stderr
+    assert "500 characters" in wigwag("kill", url, "checkout", "--reason", "x" * 501, status=1).stderr
     wigwag("rollout", url, "checkout", "25", "--value", '"text"', status=1)
     assert "killed" in wigwag("kill", url, "checkout", "--dry-run").stdout
     wigwag("set", url, "checkout", "true")

@@ -109,7 +109,7 @@ def test_promoting_brings_no_kill(stored):
     assert len(stored.history()) == 2
 
 
-def test_trying_a_user_at_a_time(server):
+def test_a_context_is_evaluated_now_or_at_a_given_time_with_a_trace(server):
     rules = [{"name": "pro", "when": [{"attribute": "plan", "in": ["pro"]}], "value": 1}]
     server.publish({"flags": [{"flag": "a", "rules": [*rules, {"when": [{"after": "2100-01-01"}], "value": 2}]}]})
     now = answer(server, "a", plan="free")
@@ -138,7 +138,7 @@ def test_mistaken_requests_name_the_mistake_and_store_nothing(server):
         ("POST", "flags/checkout/kill", '{"dryRun": true}', 400, "dryRun"),
         ("POST", "flags/checkout/promote", "{}", 400, "from"),
         ("POST", "evaluate", '{"context": []}', 400, "context"),
-        ("POST", "evaluate", '{"context": {}, "at": "noon"}', 400, "at"),
+        ("POST", "evaluate", '{"context": {}, "at": "noon"}', 400, "`at`"),
         ("POST", "evaluate", '{"context": {}, "key": "none"}', 404, "none"),
     ]:
         response = server.request(method, f"{PRODUCTION}/{path}", data=body)

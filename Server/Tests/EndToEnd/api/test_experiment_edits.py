@@ -176,7 +176,7 @@ def test_experiments_that_can_not_work_are_refused(server):
     assert server.history()[0]["action"] == "rollout"
 
 
-def test_questions_about_results_that_have_no_answer(dated_stored):
+def test_results_of_no_study_and_mistaken_parameters_are_refused(dated_stored):
     start_experiment(dated_stored, "paywall")
     dated_stored.set("plain", True)
     for path in ["/plain", "/none", "/%00", "/%C3%A9", "/paywall?id=0123456789abcdef", "/plain?format=csv"]:

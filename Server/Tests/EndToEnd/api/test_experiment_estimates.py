@@ -55,7 +55,7 @@ def test_the_estimate_gives_the_devices_and_days_that_an_effect_needs(dated, cal
     assert estimate(effect=5)["days"] is None and "more than this fleet brings" in estimate(effect=5)["words"]
 
 
-def test_questions_that_no_estimate_can_answer(server):
+def test_an_estimate_with_a_missing_or_mistaken_parameter_is_refused_by_name(server):
     assert "metric" in refusal(server.request("GET", f"{PRODUCTION}/fleet/estimate"), 400, "bad_request")
     wrong = {"effect": [0, -5, "nan", "inf", "big"], "percent": [0, 101], "arms": [1, 11], "conversion": ["maybe"]}
     for name, values in (wrong | {"metric": ["", "é"]}).items():

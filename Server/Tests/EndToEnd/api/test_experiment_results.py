@@ -207,13 +207,14 @@ def test_the_smallest_sums_can_not_keep_other_reports_from_being_stored(dated_st
     assert metrics(dated_stored)["a"] == {"mean": 2.5e11, "nonZero": 3}
 
 
-def test_made_up_events_are_limited_and_can_not_crowd_out_an_experiments_own(dated, calendar):
+def test_made_up_events_are_limited_and_can_not_crowd_out_an_experiments_own(dated):
     start_experiment(dated, "paywall")
     for batch in range(3):
         report(dated, events={f"{batch}-{number}": sums(1) for number in range(500)})
     report(dated, events={"purchase": sums(2), "crash": sums(0)})
     names = {each["name"] for each in fleet(dated, "/events")["events"]}
-    assert {"purchase", "crash"} <= names and len(names) <= 702
+    # A name that is reported only once can take one of the day's 200 open places, and no other.
+    assert {"purchase", "crash"} <= names and len(names) == 200 + 2
 
 
 # CSV

@@ -53,6 +53,7 @@ def test_undoing_one_flags_change_keeps_the_others_and_a_later_kill(server):
 
 
 def test_an_earlier_revision_is_evaluated_with_its_status(server):
+    # Without a time zone, `endsAt` can't be parsed, so this maintenance never ends.
     server.publish({"flags": {"a": 1, "app_maintenance": {"enabled": True, "endsAt": "2001-01-01T00:00:00"}}})
     server.publish({"flags": {"a": 2}})
     earlier, current = (server.call("POST", f"{PRODUCTION}/evaluate", body) for body in [{"revision": 2}, {}])

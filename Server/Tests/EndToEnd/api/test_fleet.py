@@ -17,9 +17,15 @@ def ios(version, devices, **more):
 
 def gauges(server):
     """Production's fleet gauges, each under its name and the values of its other labels."""
+
+    def complete_scrape():
+        """A busy server leaves the gauges out if it can't read the counters within a second."""
+        lines = server.request("GET", "/metrics").text.splitlines()
+        return "wigwag_fleet_up 1" in lines and lines
+
     label = r'(\w+)="((?:[^"\\]|\\["\\n])*)"'
     found = {}
-    for line in server.request("GET", "/metrics").text.splitlines():
+    for line in eventually(complete_scrape):
         if line.startswith("wigwag_fleet_"):
             sample = re.fullmatch(rf"wigwag_fleet_(\w+)(?:\{{((?:{label},?)*)\}})? (\d+)", line)
             assert sample, line
@@ -201,7 +207,7 @@ def test_awkward_text_stays_text(dated_stored):
     assert devices_by("version", overview["versions"]) == dict.fromkeys(AWKWARD, 1)
     assert devices_by("key", overview["flags"]) == dict.fromkeys(keys, 1)
     assert devices_by("wigwag", fleet(dated_stored, "/usage")["builds"]) == dict.fromkeys(AWKWARD, 1)
-    found = eventually(lambda: (found := gauges(dated_stored))[("up",)] and found)
+    found = gauges(dated_stored)
     for text, key in pairs:
         flag = fleet(dated_stored, f"/flags/{quote(key, safe='')}")["flag"]
         assert flag["values"] == [{"variant": text + "é🔥", "devices": 1}]

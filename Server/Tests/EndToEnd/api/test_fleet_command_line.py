@@ -5,14 +5,14 @@ import unicodedata
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
+import harness
 import pytest
-from harness import ADMIN, CLIENT, PRODUCTION, WIGWAG, run
+from harness import ADMIN, CLIENT, PRODUCTION
 from reports import fleet, report, report_all
 
 
 def wigwag(url, *arguments, token=ADMIN, status=0):
-    result = run(WIGWAG, "fleet", url, *arguments, environment={"WIGWAG_TOKEN": token})
-    assert result.returncode == status, result
+    result = harness.wigwag("fleet", url, *arguments, token=token, status=status)
     return result.stderr if status else result.stdout
 
 
@@ -55,18 +55,18 @@ def test_one_flag_has_its_values_and_versions(url):
 
 
 def test_a_fleet_without_reports_says_so(dated):
-    assert "report" in wigwag(f"{dated.url}/production")
+    assert "No device has reported" in wigwag(f"{dated.url}/production")
 
 
 def test_mistakes_are_explained(dated, tmp_path):
     url = f"{dated.url}/production"
     assert "viewer" in wigwag(url, token=CLIENT, status=1)
-    assert "none" in wigwag(f"{dated.url}/none", status=1)
+    assert "no environment `none`" in wigwag(f"{dated.url}/none", status=1)
+    # This key makes a path that no route has, which must not be taken for a server too old to have the fleet's routes.
     assert "upgrade" not in wigwag(url, "..", status=1)
-    assert "30" in wigwag(url, "--day", "2020-01-01", status=1)
-    for arguments, named in [([url, "--day", "yesterday"], "day"), ([tmp_path / "flags.json"], "environment")]:
-        result = run(WIGWAG, "fleet", *arguments, environment={"WIGWAG_TOKEN": ADMIN})
-        assert result.returncode != 0 and named in result.stderr, result
+    for day in ["2020-01-01", "yesterday"]:
+        assert "`day` must be one of the last 30" in wigwag(url, "--day", day, status=1)
+    assert "environment" in wigwag(tmp_path / "flags.json", status=2)
 
 
 def test_a_variants_name_can_not_steer_the_terminal(dated):
@@ -75,7 +75,7 @@ def test_a_variants_name_can_not_steer_the_terminal(dated):
     assert "evil" in text and not steers_a_terminal(text), ascii(text)
 
 
-def test_nor_can_anything_that_a_server_sends(dated, url):
+def test_nothing_that_a_server_sends_can_steer_the_terminal(dated, url):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             text = dated.request("GET", self.path).text
@@ -90,6 +90,6 @@ def test_nor_can_anything_that_a_server_sends(dated, url):
         try:
             for arguments in [[], ["paywall"], ["a/b c"], ["--json"]]:
                 text = wigwag(f"http://127.0.0.1:{stand_in.server_port}/production", *arguments)
-                assert "5.4" in text and not steers_a_terminal(text), ascii(text)
+                assert "5.4" in text and "[2J" in text and not steers_a_terminal(text), ascii(text)
         finally:
             stand_in.shutdown()

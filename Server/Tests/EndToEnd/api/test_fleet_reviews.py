@@ -119,7 +119,7 @@ def test_a_rule_on_what_devices_do_not_report_gets_an_upper_bound(seen):
     assert "up to" not in review(seen, "PUT", "force_update_enabled/entry", {"rules": [rule]})[1]
 
 
-def test_the_command_line_gives_each_finding_once(seen, tmp_path):
+def test_the_command_line_gives_each_finding_once(seen):
     for words, command, *arguments in [
         ("this blocks 100% of the devices seen this week", "set", "app_update", '{"minimumVersion": "54"}'),
         ("3 devices on 5.1 still read this flag", "remove", "checkout"),

@@ -47,6 +47,7 @@ def test_each_step_needs_its_own_hold_and_its_own_evidence(dated, calendar):
     report_sides(dated, studies["early"], 75, (30, 1), (10, 10))
     calendar.advance(days=1)
     eventually(lambda: (share(dated, "early"), share(dated, "unproven")) == (75, 75))
+    see_another_rise(dated, calendar)
     assert (share(dated, "early"), results(dated, "early")["status"]) == (75, "holding")
     calendar.advance(days=1)
     eventually(lambda: share(dated, "early") == 100)

@@ -9,8 +9,8 @@ IMPORT = f"{PRODUCTION}/import"
 PEOPLE = [f"user-{number}" for number in range(30)]
 
 
-def export(*keys, negate=False):
-    rule = {"variation": 0, "clauses": [{"op": "segmentMatch", "values": ["beta"], "negate": negate}]}
+def export(*keys):
+    rule = {"variation": 0, "clauses": [{"op": "segmentMatch", "values": ["beta"], "negate": False}]}
     flag = {"on": True, "variations": [True, False], "offVariation": 1, "fallthrough": {"variation": 1}}
     return {"flags": dict.fromkeys(keys, flag | {"rules": [rule]}), "segments": {"beta": {"included": PEOPLE}}}
 
@@ -53,6 +53,7 @@ def test_a_list_in_a_rule_stays_private_when_it_is_imported_again(server):
     file["flags"]["search"] |= {"rules": [], "targets": [{"variation": 0, "values": PEOPLE}]}
     file["segments"] = {}
     first = publish(server, file, private="true")[1]
+    assert first["private"] == {"segments": ["search: people"]}
     assert publish(server, file)[1] == first
 
 

@@ -70,7 +70,7 @@ def test_flag_writes_may_pass_the_small_limit(server):
     assert server.values() == dict.fromkeys(["document", "value", "entry"], text)
 
 
-def test_a_document_that_apps_would_refuse_once_signed(tmp_path, key):
+def test_a_document_that_apps_would_refuse_once_signed_is_not_stored(tmp_path, key):
     with Server("--data", tmp_path / "signed", "--key", key) as signing:
         response = signing.request("PUT", f"{PRODUCTION}/flags/a", json={"value": "x" * (LARGE * 3 // 4)})
         assert "signed" in refusal(response, 422, "invalid")

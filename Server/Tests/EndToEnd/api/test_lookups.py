@@ -87,8 +87,6 @@ def test_a_signed_answer_is_verified_by_another_library_and_is_never_a_document(
         bodies = [json.dumps({"context": {"email": MEMBER}} | forged), json.dumps({"context": {"email": MEMBER}})]
         for body in bodies:
             response = server.request("POST", "/v1/segments", CLIENT, data=body)
-            if not response.ok and "flags" in body:
-                continue
             assert response.headers["Content-Type"] == "application/jose"
             answer = jwt.decode(response.text, public.read_text(), ["EdDSA"])
             assert answer == {
@@ -146,23 +144,15 @@ def test_a_list_still_matches_a_public_rule(server):
 
 
 def test_a_repeated_attribute_is_one_guess(server):
-    def by_query(emails):
-        return (
-            server.request("GET", "/config/flags", CLIENT, params={"email": emails})
-            .json()
-            .get("flags", {})
-            .get("redesign")
-        )
-
     def by_body(emails):
         members = ", ".join(f'"email": "{email}"' for email in emails)
-        return (
-            server.request("POST", "/v1/segments", CLIENT, data=f'{{"context": {{{members}}}}}').json().get("segments")
-        )
+        return server.request("POST", "/v1/segments", CLIENT, data=f'{{"context": {{{members}}}}}').json()["segments"]
 
     server.publish(PRIVATE)
-    for ask in [by_query, by_body]:
-        assert not ask([STRANGER, MEMBER, f"x{STRANGER}"])
+    guesses = [STRANGER, MEMBER, f"x{STRANGER}"]
+    assert (by_body(guesses), by_body(guesses[1:])) == ([], ["beta"])
+    by_query = server.request("GET", "/config/flags", CLIENT, params={"email": guesses})
+    assert "`email`" in refusal(by_query, 400, "bad_request")
 
 
 def test_a_long_text_is_not_searched(server):

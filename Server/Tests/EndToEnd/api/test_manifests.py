@@ -53,7 +53,7 @@ def test_ignoring_case_warns_unless_every_release_reads_it(server):
 
 def test_what_is_not_a_manifest_or_is_one_too_many_is_refused(server):
     for body in [b"", b"[1]", b'{"flags": []}', b'{"format": 9, "version": "1", "flags": {}}']:
-        assert server.request("PUT", f"{MANIFESTS}/1", data=body).status_code in (400, 422), body
+        refusal(server.request("PUT", f"{MANIFESTS}/1", data=body), 422, "invalid")
     refusal(server.request("PUT", f"{MANIFESTS}/{'x' * 101}", json=OLD), 400, "bad_request")
     for number in range(100):
         server.call("PUT", f"{MANIFESTS}/{number}", OLD)

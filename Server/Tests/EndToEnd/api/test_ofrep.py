@@ -208,7 +208,7 @@ def reads_the_clock(value):
 
 @pytest.mark.parametrize(("name", "least"), [("buckets", 105), ("clauses", 170), ("entries", 37), ("versions", 84)])
 def test_conformance_cases_give_the_same_answers(server, name, least):
-    """But for documents with errors, which the server refuses."""
+    """Cases whose document has an error are skipped, since the server refuses to publish it."""
     checked = 0
     for case in json.loads((ROOT / f"Tests/Fixtures/conformance/{name}.json").read_text()):
         published = server.request("PUT", f"{PRODUCTION}/document", headers={"If-Match": "*"}, json=case["document"])

@@ -165,7 +165,7 @@ def test_a_history_with_every_action_is_as_described(server):
     assert {revision["action"] for revision in response.json()["revisions"]} == set(actions)
 
 
-def test_a_fleet_before_any_report_and_with_every_kind_of_figure(dated, calendar):
+def test_a_fleet_is_as_described_before_any_report_and_with_every_kind_of_figure(dated, calendar):
     def figures():
         responses = {each: each.send(dated, ADMIN) for each in OWN if "/fleet" in each.template}
         for each, response in responses.items():
