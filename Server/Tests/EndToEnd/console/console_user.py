@@ -2,11 +2,12 @@
 
 import json
 
-from harness import PRODUCTION
+from harness import PRODUCTION, eventually
 from playwright.sync_api import expect
 
 LINK = "Sign in with Example ID"
 PHONE = {"width": 360, "height": 700}
+TOUCH_PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
 CHECKOUT = {
     "flag": "new_checkout",
     "description": "One-page checkout",
@@ -104,6 +105,10 @@ class Part:
     def does_not_see(self, text):
         expect(self.area).not_to_contain_text(text)
 
+    def stands_at(self, standing):
+        """Checks the headline of a guarded rollout's or an experiment's panel."""
+        expect(self.area.get_by_role("status")).to_have_text(standing)
+
     def add_condition(self, kind):
         self.press("Add a condition")
         self.page.get_by_role("dialog").get_by_text(kind, exact=True).click()
@@ -139,6 +144,14 @@ class User(Part):
 
     def sees_connection(self, state):
         expect(self.page.get_by_role("banner").get_by_role("status")).to_have_text(state)
+
+    @property
+    def toast(self):
+        return self.page.locator("#toasts")
+
+    def waits_until(self, condition):
+        """Waits for something that a route or a listener records. Playwright runs those only during its own calls."""
+        eventually(lambda: self.page.evaluate("true") and condition())
 
     def follow(self, link):
         self.area.get_by_role("link", name=link, exact=True).first.click()

@@ -55,7 +55,7 @@ def test_a_backend_token_that_expires_shows_when_it_was_used(server, visit):
 
 
 def test_a_token_for_readers_starts_in_the_open_environment_and_warns_of_an_expiry(server, visit):
-    user = visit("staging/tokens", viewport=PHONE)
+    user = visit("staging/tokens", viewport=PHONE, timezone_id="UTC")
     user.press("New token")
     user.dialog.fill("Name", "ios")
     user.dialog.fill("Expires (optional)", after(days=30)[:16])

@@ -16,17 +16,13 @@ def team(server):
     return Team(server, SHOP)
 
 
-def toast(user):
-    return user.page.locator("#toasts")
-
-
 def ask(user, number, reason=REASON):
     """Finishes an open review, which must end on the page of a new request."""
     user.dialog.sees("This makes a request")
     user.dialog.fill("Reason", reason)
     user.confirm("Request approval")
     expect(user.page.get_by_role("heading", level=1)).to_have_text(f"Request {number}")
-    expect(toast(user)).to_have_text(f"Request {number} waits for approval")
+    expect(user.toast).to_have_text(f"Request {number} waits for approval")
 
 
 def test_an_admin_protects_an_environment(server, visit):
@@ -79,7 +75,7 @@ def test_a_change_is_asked_for_discussed_and_approved(server, team, visit):
     bob.dialog.fill("Comment (optional)", "Fine")
     assert bob.page.evaluate(FLAWS) == []
     bob.confirm("Approve for production")
-    expect(toast(bob)).to_have_text("Published to production as revision 3")
+    expect(bob.toast).to_have_text("Published to production as revision 3")
     assert entry(server, "page_size")["value"] == 50
     expect(bob.page.get_by_role("heading", level=1)).to_be_focused()
     ann.sees("Approved by bob")
@@ -162,7 +158,7 @@ def test_a_request_can_wait_for_a_time_and_be_withdrawn(server, team, visit):
     bob = visit("production/requests/1", token=team.bob)
     bob.press("Approve")
     bob.confirm("Approve for production")
-    expect(toast(bob)).to_contain_text("Approved, to be published on")
+    expect(bob.toast).to_contain_text("Approved, to be published on")
     user.sees("It will be published on")
     user.press("Withdraw")
     user.confirm("Withdraw")
@@ -196,7 +192,7 @@ def test_an_admin_bypasses_approval_loudly(server, team, visit):
     user.dialog.press("Bypass and publish to production")
     user.dialog.fill("Reason", "Outage")
     user.confirm("Bypass and publish to production")
-    expect(toast(user)).to_have_text("Published to production as revision 3, without approval")
+    expect(user.toast).to_have_text("Published to production as revision 3, without approval")
     user.sees("No changes")
     user.follow("History")
     user.row("Flag edited").sees("Approval bypassed")
@@ -231,7 +227,7 @@ def test_a_change_of_protection_during_a_review_needs_another(server, visit):
     # With a reason, the write that was meant to be published is accepted, as a request.
     protect(server)
     user.confirm()
-    expect(toast(user)).to_have_text("Request 1 waits for approval")
+    expect(user.toast).to_have_text("Request 1 waits for approval")
     assert entry(server, "page_size")["value"] == 20
 
 

@@ -100,6 +100,9 @@ def test_a_flag_is_promoted_onward_from_where_it_is_viewed(server, visit):
     user.confirm()
     assert entry(server, "page_size") == {"flag": "page_size", "value": 20}
 
+
+def test_the_direction_of_a_promotion_is_guessed_from_the_names_of_the_environments(visit):
+    user = visit()
     expected = """async ([here, names]) => {
         const { from, to } = (await import("./console/promotion/stages.js")).expectedDirection(here, names);
         return `${from} ${to}`;

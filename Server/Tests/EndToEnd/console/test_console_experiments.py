@@ -2,13 +2,12 @@
 
 import re
 
-from console_user import FLAWS, entry, latest, stored
+from console_user import FLAWS, TOUCH_PHONE, entry, latest, stored
 from harness import PRODUCTION
 from playwright.sync_api import expect
 from reports import report_all
 from studies import edit, report_arm, results, start_experiment, start_guarded, sums
 
-PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
 CONVERSION = [{"name": "purchase", "conversion": True}]
 
 
@@ -16,14 +15,10 @@ def panel_of(user):
     return user.part("Experiment", "region")
 
 
-def stands_at(panel, standing):
-    expect(panel.area.get_by_role("status")).to_have_text(standing)
-
-
 def test_an_experiment_is_planned_on_a_phone_with_an_estimate_from_the_fleet(server, visit):
     server.publish({"flags": [{"flag": "paywall", "value": {"title": "Pro", "price": 2.0}}]})
     report_all(server, [{"events": {"purchase": sums(device % 2)}} for device in range(20)])
-    user = visit("production/flags/paywall", **PHONE)
+    user = visit("production/flags/paywall", **TOUCH_PHONE)
     user.follow("Start an experiment")
     user.press("Review")
     primary = user.part("Primary metric")
@@ -54,7 +49,7 @@ def test_an_experiment_is_planned_on_a_phone_with_an_estimate_from_the_fleet(ser
     assert user.page.evaluate(FLAWS) == []
     user.press("Review")
     user.confirm()
-    stands_at(panel_of(user), "Too early to tell")
+    panel_of(user).stands_at("Too early to tell")
     panel_of(user).sees("each arm needs 25 devices")
 
     (written,) = stored(server)["flags"]
@@ -71,9 +66,9 @@ def test_an_experiment_is_planned_on_a_phone_with_an_estimate_from_the_fleet(ser
 
 def test_results_arrive_by_themselves_and_the_winner_is_shipped_in_one_edit(server, visit):
     study = start_experiment(server, "paywall", metrics=CONVERSION)
-    user = visit("production/flags/paywall", **PHONE)
+    user = visit("production/flags/paywall", **TOUCH_PHONE)
     panel = panel_of(user)
-    stands_at(panel, "Too early to tell")
+    panel.stands_at("Too early to tell")
     expect(panel.button("Ship the winner")).to_have_count(0)
     report_arm(server, study, "a", [1] * 25 + [0] * 75)
     report_arm(server, study, "b", [1] * 90 + [0] * 10)
@@ -83,7 +78,7 @@ def test_results_arrive_by_themselves_and_the_winner_is_shipped_in_one_edit(serv
     )
     figures = ["100", "90%", "+65 pts", f"{low} to {high} pts"]
     expect(panel.part("Arm b").area.get_by_role("definition")).to_have_text(figures)
-    stands_at(panel, "There is a winner")
+    panel.stands_at("There is a winner")
     chart = panel.part("The difference over time", "img").area
     expect(chart).to_have_accessible_description(re.compile(r"“b” differs from “a” by \+65 pts on purchase"))
     panel.area.get_by_text("Show as a table").click()
@@ -100,7 +95,7 @@ def test_results_arrive_by_themselves_and_the_winner_is_shipped_in_one_edit(serv
     user.dialog.sees('"b" wins')
     user.dialog.does_not_see("has not won")
     user.confirm()
-    stands_at(panel, "Shipped “b”")
+    panel.stands_at("Shipped “b”")
     assert entry(server, "paywall") == {"flag": "paywall", "value": "b"}
     assert latest(server)["revision"] == before + 1
 
@@ -111,7 +106,7 @@ def test_a_withheld_verdict_names_its_cause_and_shows_no_range(server, visit):
     report_arm(server, study, "b", [1] * 50, mismatch=True)
     user = visit("production/flags/paywall")
     panel = panel_of(user)
-    stands_at(panel, "Verdict withheld")
+    panel.stands_at("Verdict withheld")
     panel.sees("declares the flag with another type")
     expect(panel.part("Arm b").area.get_by_role("term")).to_have_text(["Devices", "Converted"])
     expect(panel.area.get_by_role("img")).to_have_count(0)
@@ -119,7 +114,7 @@ def test_a_withheld_verdict_names_its_cause_and_shows_no_range(server, visit):
 
     panel.press("Stop")
     user.confirm()
-    stands_at(panel, "Stopped")
+    panel.stands_at("Stopped")
     assert entry(server, "paywall") == {"flag": "paywall", "value": "none"}
 
 

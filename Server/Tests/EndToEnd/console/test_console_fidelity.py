@@ -7,7 +7,7 @@ AWKWARD = r"""{"note": "kept", "ttl": 600,
 "segments": {"staff": [{"when": [{"attribute": "userID", "in": [9007199254740993, "Acme, Inc", " x", true]}]}]},
 "flags": [
   {"flag": "ratio", "type": "number", "value": 2.0, "offValue": 1e3, "killed": false, "x-ticket": {"id": 1.10},
-   "description": "  two\r\nlines ", "expires": "2031-03-01T12:00:00+09:00", "owner": "old", "rules": [
+   "description": "  two\r\nlines ", "expires": "2099-03-01T12:00:00+09:00", "owner": "old", "rules": [
     {"name": null, "when": [
       {"attribute": "plan", "in": "pro", "not": false},
       {"attribute": "spend", "atLeast": 10.50},

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from console_user import FLAWS, SHOP, change, entry
+from console_user import FLAWS, PHONE, SHOP, change, entry
 from playwright.sync_api import expect
 from reports import BUILD, LATER, report
 
@@ -191,7 +191,7 @@ def test_invented_names_stay_text_and_fit_a_small_phone(server, visit, calendar)
     report(server, version=MARKUP)
     for number in range(120):
         report(server, day=calendar.day(), version=f"1.{number}")
-    user = visit("production/fleet", viewport={"width": 360, "height": 700}, has_touch=True)
+    user = visit("production/fleet", viewport=PHONE, has_touch=True)
 
     def is_sound(part):
         part.sees(MARKUP)

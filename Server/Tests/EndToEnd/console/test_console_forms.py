@@ -68,7 +68,7 @@ TESTS = [
     ("Version", "1", "1", {"versionLessThan": "a version below", "versionAtMost": "a version up to"}),
     ("Version", "1", "1", {"versionEquals": "a version equal to", "versionAtLeast": "a version at least"}),
     ("Version", "1", "1", {"versionGreaterThan": "a version above"}),
-    ("Time", "2027-07-01T02:00", "2027-07-01T00:00:00Z", {"before": "a time before", "after": "a time at or after"}),
+    ("Time", "2099-07-01T02:00", "2099-07-01T00:00:00Z", {"before": "a time before", "after": "a time at or after"}),
 ]
 
 
@@ -84,7 +84,7 @@ def test_each_test_of_an_attribute_is_written_under_its_name(server, visit):
     assert entry(server, "f")["rules"][0]["when"] == [{"attribute": "x", name: value} for _, _, value, name, _ in cases]
 
 
-def test_a_split_of_decimals(server, visit):
+def test_a_split_of_decimals_writes_whole_numbers_as_decimals(server, visit):
     user = visit()
     new_flag(user, "price", "Decimal number")
     user.fill("Default", "3")

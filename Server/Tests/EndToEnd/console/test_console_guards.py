@@ -2,23 +2,17 @@
 
 import re
 
-from console_user import FLAWS, entry, latest
-from harness import eventually
+from console_user import FLAWS, TOUCH_PHONE, entry, latest
 from playwright.sync_api import expect
 from reports import report
 from studies import edit, report_clear, report_harm, report_sides, share, start_guarded, stop_by_harm, sums
 
-PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
 RESULTS = re.compile("/api/.*/results")
 STOP_ENDS = "A guard stopped the rollout of checkout because it did harm. This ends that stop."
 
 
 def panel_of(user):
     return user.part("Guarded rollout", "region")
-
-
-def stands_at(panel, standing):
-    expect(panel.area.get_by_role("status")).to_have_text(standing)
 
 
 def plan(server, key="checkout"):
@@ -29,7 +23,7 @@ def plan(server, key="checkout"):
 def test_a_harmful_rollout_is_started_on_a_phone_and_seen_to_stop_itself(server, visit):
     server.set("checkout", False)
     report(server, events={name: sums(1) for name in ["crash", "checkout_failed", "sync_failed"]})
-    user = visit("production/flags/checkout", **PHONE)
+    user = visit("production/flags/checkout", **TOUCH_PHONE)
     user.follow("Start a guarded rollout")
     user.fill("Share of users to start with", "100")
     user.sees("start above 0% and below 100%")
@@ -60,7 +54,7 @@ def test_a_harmful_rollout_is_started_on_a_phone_and_seen_to_stop_itself(server,
     expect(panel.area.locator("[aria-current=step]")).to_have_text("50% Now")
     first = entry(server, "checkout")["guard"]["id"]
     report_harm(server, first)
-    stands_at(panel, "Stopped by its guard")
+    panel.stands_at("Stopped by its guard")
     panel.sees("crash is worse among the treated")
     panel.part("Guard crash").sees("12 of 12 devices")
     panel.part("Guard crash").sees("Harm")
@@ -89,7 +83,7 @@ def test_a_guard_takes_over_a_rollout_with_its_share_audience_and_value(server, 
     user.press("Review")
     user.dialog.sees("Its rollout is guarded")
     user.confirm()
-    stands_at(panel_of(user), "Held: a guard is silent")
+    panel_of(user).stands_at("Held: a guard is silent")
     assert entry(server, "checkout")["rules"] == rules
     assert plan(server) == {"signals": ["crash"], "steps": [30, 50, 100], "hold": 86400, "confirm": True}
 
@@ -115,7 +109,7 @@ def test_figures_refresh_without_disturbing_a_form_or_a_dialog_and_never_hold_up
 
     unanswered = []
     user.page.route(RESULTS, lambda route: unanswered.append(route))
-    eventually(lambda: user.page.evaluate("true") and unanswered)
+    user.waits_until(lambda: unanswered)
     user.confirm("Kill in production")
     user.sees("This flag is killed")
     assert (latest(server)["action"], latest(server)["reason"]) == ("kill", "to be safe")
@@ -138,7 +132,7 @@ def test_a_pause_and_a_stop_need_no_figures(server, visit):
     user.confirm()
     assert "paused" not in plan(server)
     stop_by_harm(server, "checkout")
-    stands_at(panel, "Stopped by its guard")
+    panel.stands_at("Stopped by its guard")
 
     panel.press("Remove the guard")
     user.confirm()
@@ -171,7 +165,7 @@ def test_a_rise_takes_only_the_step_that_was_reviewed(server, visit):
     user.dialog.part("Warnings", "region").sees("This ends its guarded rollout")
     user.accept_warnings()
     user.confirm()
-    stands_at(panel, "Ended")
+    panel.stands_at("Ended")
     assert (share(server, "checkout"), "guard" in entry(server, "checkout")) == (50, False)
 
 
@@ -179,12 +173,12 @@ def test_a_person_confirms_a_clear_step_by_keyboard(server, visit):
     report_clear(server, start_guarded(server, "checkout", 50, hold=1, confirm=True))
     user = visit("production/flags/checkout")
     panel = panel_of(user)
-    stands_at(panel, "Ready to rise")
+    panel.stands_at("Ready to rise")
     panel.button("Confirm the rise").press("Enter")
     user.dialog.sees("percent 0 to 100")
     user.dialog.does_not_see("doesn't wait")
     user.dialog.field("Reason (optional)").press("Enter")
-    stands_at(panel, "Finished")
+    panel.stands_at("Finished")
     assert share(server, "checkout") == 100
 
 
@@ -279,10 +273,10 @@ def test_the_results_page_follows_the_document_while_its_figures_fail(server, vi
     start_guarded(server, "checkout", 50)
     user = visit("production/results/checkout")
     panel = panel_of(user)
-    stands_at(panel, "Held: a guard is silent")
+    panel.stands_at("Held: a guard is silent")
     user.page.route(RESULTS, lambda route: route.abort())
     stop_by_harm(server, "checkout")
-    stands_at(panel, "Stopped by its guard")
+    panel.stands_at("Stopped by its guard")
     user.page.reload()
     expect(panel.button("Remove the guard")).to_be_visible()
 

@@ -18,7 +18,7 @@ def problems(user):
     return user.page.get_by_role("status", name="Server problems")
 
 
-def test_a_server_that_cannot_write(server, visit):
+def test_a_notice_shows_for_as_long_as_the_server_cannot_write(server, visit):
     user = visit()
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, resource.RLIM_INFINITY))
     expect(problems(user)).to_contain_text("can't write")
@@ -26,7 +26,7 @@ def test_a_server_that_cannot_write(server, visit):
     expect(user.page.get_by_text("can't write")).to_have_count(0)
 
 
-def test_a_server_that_is_turning_apps_away(server, visit):
+def test_a_notice_shows_when_the_server_is_turning_apps_away(server, visit):
     streams = [Stream(server) for _ in range(18)]
     assert server.request("GET", "/v1/stream", CLIENT).status_code == 503
     expect(problems(visit())).to_contain_text("turning apps away")

@@ -4,12 +4,24 @@ import re
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import pytest
 from console_user import change, entry, latest
-from harness import eventually
 from playwright.sync_api import expect
+from reports import Calendar
 
 # A zone whose day is far from UTC's, and that has no summer time.
 ZONE = "Pacific/Kiritimati"
+
+
+@pytest.fixture
+def calendar(tmp_path):
+    """Its times have passed by the browser's clock, and its tests start far from midnight in `ZONE`."""
+    return Calendar(tmp_path, "2024-03-01T00:00:00Z")
+
+
+@pytest.fixture
+def server(dated):
+    return dated
 
 
 def local_time(revision):
@@ -62,12 +74,12 @@ def test_the_history_is_narrowed_and_one_flags_change_is_undone(server, visit):
     expect(numbers).to_have_text(["3", "2"])
 
 
-def test_a_past_time_is_tried_with_the_revision_of_that_time(server, visit):
+def test_a_past_time_is_tried_with_the_revision_of_that_time(server, visit, calendar):
     large = 2**64 + 1
     when = [{"attribute": "userID", "in": [str(large)]}, {"attribute": "account", "atLeast": 5}]
     server.publish({"flags": [{"flag": "f", "value": "nobody", "rules": [{"when": when, "value": "then"}]}]})
     between = local_time(latest(server)).replace(microsecond=0) + timedelta(seconds=1)
-    eventually(lambda: datetime.now(ZoneInfo(ZONE)) > between + timedelta(seconds=1))
+    calendar.advance(minutes=1)
     server.publish({"flags": [{"flag": "f", "value": "now"}]})
     user = visit("production/try/f", timezone_id=ZONE)
     user.sees("Gets “now”")

@@ -1,11 +1,10 @@
 """Layout, colours, and where the console may load from."""
 
-import shutil
-import socket
 import subprocess
 
 import pytest
-from console_user import CHECKOUT, FLAWS, SHOP, entry
+from console_user import CHECKOUT, FLAWS, PHONE, SHOP, entry
+from fixtures import NGINX, is_listening
 from harness import eventually, free_port
 from playwright.sync_api import expect
 
@@ -20,7 +19,7 @@ def test_every_screen_fits_a_small_phone(server, visit):
         {"flag": "short", "enabled": True},
     ]
     server.publish({"segments": SHOP["segments"] | {LONG: SHOP["segments"]["staff"]}, "flags": SHOP["flags"] + flags})
-    user = visit(viewport={"width": 360, "height": 700}, has_touch=True)
+    user = visit(viewport=PHONE, has_touch=True)
     for route, heading, text, opener in [
         (f"flags/{LONG}", LONG, "Variant", "Add a condition"),
         ("flags/new_checkout", "new_checkout", "Rules", "Promote"),
@@ -66,15 +65,15 @@ def test_it_follows_the_light_and_dark_setting(visit):
 def test_a_breach_of_the_policy_would_fail_a_test(visit, faults):
     user = visit(token=None)
     user.page.evaluate("document.body.setAttribute('style', 'color: red')")
-    eventually(lambda: user.page.evaluate("true") and any("style-src" in fault for fault in faults))
+    user.waits_until(lambda: any("style-src" in fault for fault in faults))
     user.page.close()
     faults.clear()
 
 
 @pytest.fixture
-def proxy(server, tmp_path):
-    """nginx, with the server under /flags/."""
-    nginx = shutil.which("nginx") or pytest.skip("nginx is not installed")
+def sub_path_url(server, tmp_path):
+    """The address of an nginx that serves the server under /flags/."""
+    nginx = NGINX or pytest.skip("nginx is not installed")
     port = free_port()
     folders = " ".join(f"{kind}_temp_path {tmp_path};" for kind in ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"])
     (tmp_path / "nginx.conf").write_text(f"""
@@ -84,21 +83,17 @@ def proxy(server, tmp_path):
             location /flags/ {{ proxy_pass {server.url}/; proxy_http_version 1.1; proxy_buffering off; }}
         }} }}""")
 
-    def is_listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
     with subprocess.Popen([nginx, "-e", "stderr", "-c", tmp_path / "nginx.conf"]) as process:
         try:
-            eventually(is_listening)
+            eventually(lambda: is_listening(port))
             yield f"http://127.0.0.1:{port}/flags/"
         finally:
             process.kill()
 
 
-def test_it_works_under_a_sub_path(server, visit, proxy):
+def test_it_works_under_a_sub_path(server, visit, sub_path_url):
     server.publish(SHOP)
-    user = visit("production/flags/new_checkout", url=proxy)
+    user = visit("production/flags/new_checkout", url=sub_path_url)
     user.fill("Owner", "growth")
     user.publish()
     assert entry(server, "new_checkout") == CHECKOUT | {"owner": "growth"}

@@ -1,7 +1,7 @@
 """Private segments, server-only flags and private notes."""
 
 import pytest
-from console_user import CHECKOUT, FLAWS, SHOP, change, entry, latest
+from console_user import CHECKOUT, FLAWS, PHONE, SHOP, change, entry, latest
 from harness import CLIENT
 from playwright.sync_api import expect
 
@@ -38,7 +38,7 @@ def confirm_exposure(user, text, label="Publish to production"):
 
 def test_pasted_addresses_are_offered_privacy_and_are_never_public(server, visit):
     server.publish(SHOP)
-    user = visit("production/segments", viewport={"width": 360, "height": 700})
+    user = visit("production/segments", viewport=PHONE)
     user.press("New segment")
     user.dialog.fill("Name", "beta")
     user.confirm("Continue")
@@ -90,7 +90,7 @@ def test_which_lists_seem_to_name_people(server, visit, attribute, items, kind):
         expect(suggestion).to_be_empty()
 
 
-def test_an_import_and_a_review_offer_it_too(server, visit, tmp_path):
+def test_an_import_and_a_review_offer_to_make_a_list_of_people_private(server, visit, tmp_path):
     server.publish(PUBLIC)
     user = visit("production/segments/beta")
     file = tmp_path / "testers.csv"
@@ -233,7 +233,7 @@ def test_notes_are_kept_from_apps_by_a_switch(server, visit):
 def test_a_rollback_that_makes_something_public_has_to_be_confirmed(server, visit):
     server.publish(PUBLIC)
     server.publish(PRIVATE)
-    user = visit("production/history", viewport={"width": 360, "height": 700})
+    user = visit("production/history", viewport=PHONE)
     forced = []
     user.page.on("request", lambda request: "force" in request.url and forced.append("dryRun" in request.url))
     user.press("Roll back to 2")
@@ -245,7 +245,7 @@ def test_a_rollback_that_makes_something_public_has_to_be_confirmed(server, visi
     assert ANN in download(server)
 
 
-def test_so_has_a_promotion_that_shows_apps_a_segment_of_the_back_end(server, visit):
+def test_a_promotion_that_shows_apps_a_server_only_segment_has_to_be_confirmed(server, visit):
     server.publish({"segments": {"beta": BETA}, "flags": [PREVIEW | {"flag": "fraud_check", "serverOnly": True}]})
     server.publish({"segments": {"beta": BETA}, "flags": [PREVIEW, FRAUD]}, "staging")
     user = visit("staging/flags/preview")

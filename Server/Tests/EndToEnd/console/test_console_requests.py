@@ -157,8 +157,8 @@ def test_open_requests_that_arrive_late_do_not_move_the_kill_buttons(server, tea
     user = visit("production/segments", token=team.bob, viewport=PHONE)
     held = []
     user.page.route("**/requests?*", lambda route: held.append(route))
-    with user.page.expect_request("**/requests?*"):
-        user.open("production/flags", "Flags")
+    user.open("production/flags", "Flags")
+    user.waits_until(lambda: held)
     before = user.button("Kill offline_mode").bounding_box()
     for route in held:
         route.continue_()

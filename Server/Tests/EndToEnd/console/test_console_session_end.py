@@ -36,7 +36,7 @@ def test_a_kill_that_meets_an_ended_session_says_so_until_it_is_made(server, arr
     user.dialog.press("Kill in production")
     user.sees(f"{NOT_KILLED}. Sign in to kill it")
     user.sees(LINK)
-    assert user.page.locator("#toasts").inner_text() == ""
+    assert user.toast.inner_text() == ""
 
     come_back(user)
     user.sees(NOT_KILLED)
@@ -96,7 +96,9 @@ def test_a_kill_that_was_accepted_before_the_session_ended_is_not_called_a_failu
     user.page.route("**/edits?reason=*", lambda route: answers.append((route, route.fetch())))
     user.dialog.press("Kill in production")
     expect(user.button("Revive offline_mode")).to_have_count(1)
+    user.waits_until(lambda: answers)
     revoke(server, user)
+    user.sees(NOT_KILLED)
     for route, response in answers:
         route.fulfill(response=response)
     user.does_not_see(NOT_KILLED)

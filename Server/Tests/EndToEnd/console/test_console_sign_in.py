@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from console_user import FLAWS, LINK, SHOP, authorize, change, entry, latest
+from console_user import FLAWS, LINK, PHONE, SHOP, authorize, change, entry, latest
 from harness import ADMIN, PRODUCTION, Postgres, eventually
 from identity_provider import ADA, EDDY, ERIN, NOEL, SESSION, command_line_session, signed_in, signing_in
 from playwright.sync_api import expect
@@ -99,7 +99,7 @@ def test_a_tab_does_not_go_on_as_whoever_signed_in_from_another(server, arrive):
 
 def test_people_see_and_revoke_their_own_sessions(server, arrive):
     laptop, other = command_line_session(server, EDDY), signed_in(server, ADA)
-    user = arrive(EDDY, viewport={"width": 360, "height": 700})
+    user = arrive(EDDY, viewport=PHONE)
     user.press("More")
     user.dialog.press("Sessions")
     user.row("Browser").sees("(this browser)")
@@ -167,6 +167,7 @@ def test_a_token_works_while_whatever_needs_the_database_hangs(arrive):
     user.page.reload()
     user.sign_in(ADMIN)
     user.sees_connection("Live")
+    user.waits_until(lambda: len(unanswered) >= 2)
     assert sorted(route.request.method for route in unanswered) == ["GET", "POST"]
     for route in unanswered:
         route.abort()
@@ -176,7 +177,7 @@ def test_a_sign_out_that_fails_says_so(server, arrive):
     user = arrive(EDDY)
     user.page.route(f"**{SESSION}", lambda route: route.abort())
     user.press("Sign out")
-    expect(user.page.locator("#toasts")).to_contain_text("You are still signed in")
+    expect(user.toast).to_contain_text("You are still signed in")
     user.sees_connection("Live")
     assert len(sessions(server)) == 1
 

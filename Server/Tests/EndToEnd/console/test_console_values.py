@@ -140,5 +140,5 @@ def test_a_dialog_does_not_edit_a_flag_that_changed_while_it_was_open(server, vi
     else:
         user.dialog.fill(*(("Name", "colour") if opener == "Add a field" else ("Maximum", "9")))
         user.confirm("Add" if opener == "Add a field" else "Apply")
-    expect(user.page.locator("#toasts")).to_contain_text("Somebody changed this meanwhile")
+    expect(user.toast).to_contain_text("Somebody changed this meanwhile")
     user.sees("No changes")
