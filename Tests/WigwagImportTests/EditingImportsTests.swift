@@ -114,7 +114,7 @@ struct EditingImportsTests {
     func aFinishedRolloutStaysBehindThePrerequisiteAndCanBeLowered(variation: Int) throws {
         let file = launchDarkly(
             Self.needsParent + #", "fallthrough": {"variation": \#(variation)}"#, others: Self.parent)
-        let killingParent = #"{"edit": "kill", "key": "p"}"#
+        let killingParent = Self.killingParent
         #expect(try quarters(in: editing(file, roll(25), set("f", true)).document) == 4)
         #expect(try quarters(in: editing(file, roll(25), set("f", true), killingParent).document) == 0)
         #expect(try quarters(in: editing(file, roll(25), set("f", true), roll(0)).document) == 0)
@@ -167,6 +167,112 @@ struct EditingImportsTests {
             #"{"parentConditions": [{"id": "p", "condition": {"value": true}, "gate": true}]}"#,
             others: #", "p": {"defaultValue": true}"#)
         #expect(try editing(file, #"{"edit": "kill", "key": "f"}"#).document.flags.entries[0].otherwise.value == false)
+    }
+
+    static let experiment =
+        #"{"edit": "startExperiment", "key": "f", "arms": [{"name": "a", "value": false, "weight": 1}, {"name": "b", "value": true, "weight": 1}], "metrics": ["m"]}"#
+    static let shipping = #"{"edit": "shipExperiment", "key": "f", "arm": "b"}"#
+    static let killingParent = #"{"edit": "kill", "key": "p"}"#
+    static let guarding = #"{"edit": "rollout", "key": "f", "percent": 25, "guard": {"signals": ["crash"]}}"#
+    static let forcedBehindGate = growthBook(
+        #"{"parentConditions": [{"id": "p", "condition": {"value": true}, "gate": true}]}, {"force": true}"#,
+        others: #", "p": {"defaultValue": true}"#)
+    static let titledBehindDependency = unleash(
+        #"{"name": "default", "title": "All"}"#, members: #", "dependencies": [{"feature": "p"}]"#,
+        others: #", {"name": "p", "enabled": true}"#)
+
+    @Test(arguments: [
+        launchDarkly(needsParent + #", "fallthrough": {"variation": 0}"#, others: parent),
+        launchDarkly(needsParent + #", "fallthrough": {\#(rollout(25_000, 75_000))}"#, others: parent),
+        forcedBehindGate, titledBehindDependency,
+    ])
+    func anExperimentStaysBehindThePrerequisiteAndWhatItShipsCanBeTakenBack(file: String) throws {
+        let (start, ship, kill) = (Self.experiment, Self.shipping, Self.killingParent)
+        #expect(try quarters(in: editing(file, start).document) == 2)
+        #expect(try quarters(in: editing(file, start, kill).document) == 0)
+        #expect(try quarters(in: editing(file, start, ship).document) == 4)
+        #expect(try quarters(in: editing(file, start, ship, kill).document) == 0)
+        #expect(try quarters(in: editing(file, start, ship, roll(0)).document) == 0)
+        #expect(try quarters(in: editing(file, start, ship, set("f", false)).document) == 0)
+    }
+
+    @Test func anExperimentDoesNotTurnOnAFlagThatWasOff() {
+        let file = #"{"flags": {"f": \#(launchDarklyFlag(#""offVariation": null"#, on: false))}}"#
+        let refusal = #expect(throws: EditRefusal.self) { try editing(file, Self.experiment) }
+        #expect(refusal?.problems.first?.message.contains("is off") == true)
+    }
+
+    @Test(arguments: [#"{"name": "a", "weight": 1}"#, #"{"name": "a", "weight": 1}, {"name": "b", "weight": 1}"#])
+    func anExperimentOnVariantsReachesOnlyThoseWhoHaveTheFeature(variants: String) throws {
+        let file = unleash(#"{"name": "default", "variants": [\#(variants)]}"#)
+        #expect(try imported(file).problems == [])
+        let start =
+            #"{"edit": "startExperiment", "key": "f.variant", "arms": [{"name": "x", "value": {"name": "x"}, "weight": 1}, {"name": "y", "value": {"name": "y"}, "weight": 1}], "metrics": ["m"]}"#
+        #expect(try values(of: "f.variant", in: editing(file, start).document) == [["name": "x"], ["name": "y"]])
+        #expect(
+            try values(of: "f.variant", in: editing(file, start, set("f", false)).document) == [["name": "disabled"]])
+    }
+
+    func values(of key: String, in document: Document) throws -> Set<FlagValue?> {
+        let position = try #require(document.flags.position(ofKey: key))
+        return Set(
+            (0..<100).map {
+                let context = FlagContext(attributes: ["userID": "u\($0)", "installID": "i\($0)"])
+                return document.flags.answer(at: position, for: Subject(context), at: time("2027-01-01")).value
+            })
+    }
+
+    @Test func aRolloutThatCannotTakeTheFeatureBackSaysSo() throws {
+        #expect(try quarters(in: editing(Self.titledBehindDependency, roll(0)).document) == 0)
+        let refusal = #expect(throws: EditRefusal.self) { try editing(Self.forcedBehindGate, roll(0)) }
+        #expect(refusal?.problems.first?.message.contains("would reach nobody") == true)
+        let share = #"{"name": "flexibleRollout", "parameters": {"rollout": "25"}}"#
+        for (strategies, warns) in [(share + #", {"name": "default"}"#, true), (share, false)] {
+            let warnings = try editing(unleash(strategies), roll(0)).warnings
+            #expect(warnings.contains { $0.message.contains("changes nothing") } == warns)
+        }
+    }
+
+    @Test func aFinishedRolloutOfTextCanBeTakenBack() throws {
+        let file = launchDarkly(#""variations": ["new", "old"], "fallthrough": {\#(Self.rollout(100_000, 0))}"#)
+        let none = #"{"edit": "rollout", "key": "f", "percent": 0, "value": "new"}"#
+        #expect(try values(of: "f", in: editing(file).document) == ["new"])
+        #expect(try values(of: "f", in: editing(file, none).document) == ["old"])
+    }
+
+    @Test(arguments: ["", needsParent + ", "])
+    func guardingOneRulesRolloutLeavesOtherUsersAsTheyWere(prerequisite: String) throws {
+        let file = launchDarkly(
+            prerequisite
+                + #""fallthrough": {"variation": 0}, "rules": [{"clauses": [\#(Self.pro)], \#(Self.rollout(25_000, 75_000))}]"#,
+            others: Self.parent)
+        let guarded = try editing(file, Self.guarding)
+        #expect(!guarded.warnings.contains { $0.message.contains("nothing") })
+        #expect(try quarters(in: guarded.document) == 1 && quarters(in: guarded.document, on: "free") == 4)
+        let ended = try editing(file, Self.guarding, roll(0)).document
+        #expect(try quarters(in: ended) == 0 && quarters(in: ended, on: "free") == 4)
+    }
+
+    @Test func aGuardBehindAPrerequisiteWarnsIfAStopWouldChangeNothing() throws {
+        let warnings = try editing(launchDarkly(Self.needsParent, others: Self.parent), Self.guarding, set("f", true))
+            .warnings
+        #expect(warnings.contains { $0.message.contains("a stop would change nothing") })
+    }
+
+    @Test func settingAValueSaysThatEarlierRulesDecideFirst() throws {
+        for (file, says) in [(Self.forcedBehindGate, true), (Self.titledBehindDependency, false)] {
+            var editor = try DocumentEditor(imported(file).document.data)
+            try editor.apply(Edit(JSON(Data(set("f", false).utf8))), at: time("2027-01-01"))
+            #expect(editor.notes.contains { $0.contains("keeps its rules") } == says)
+        }
+    }
+
+    @Test(arguments: [
+        launchDarkly(needsParent), unleash(#"{"name": "default"}"#, members: #", "dependencies": [{"feature": "p"}]"#),
+        growthBook(#"{"parentConditions": [{"id": "p", "condition": {"value": true}, "gate": true}]}"#),
+    ])
+    func aPrerequisiteThatNobodyCanMeetIsNoted(file: String) throws {
+        #expect(try imported(file).notes.contains { $0.contains("Nobody can meet the prerequisites of `f`") })
     }
 
     @Test func raisingAFeatureWarnsIfItsVariantsCannotFollow() throws {

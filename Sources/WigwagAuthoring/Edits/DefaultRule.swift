@@ -39,22 +39,38 @@ package enum DefaultRule {
         return true
     }
 
-    /// Puts a rule with this name and no value before an entry's default rule, for an edit to fill in. If the default rule
-    /// already serves `value`, it would undo the new rule. It then serves the flag's own value, or is left for `turnOff`
-    /// if `value` is true. It is never removed, because later edits learn the prerequisites from it.
-    static func makeRoom(for name: String, serving value: JSON?, in entry: inout JSON) throws(EditRefusal) {
-        var rules = entry.elements(of: "rules")
+    /// The conditions of an entry's default rule, which are the flag's prerequisites. Nil if it has no such rule, or several.
+    static func prerequisites(in entry: JSON) -> [JSON]? {
         let positions = positions(in: entry)
-        guard positions.last == rules.count - 1, var last = rules.last, last["split"] == nil else { return }
-        guard positions.count == 1 else {
+        return positions.count == 1 ? entry.elements(of: "rules")[positions[0]].elements(of: "when") : nil
+    }
+
+    /// The conditions that a new rule with this name must start with, or nil if the entry has no default rule.
+    static func conditions(forNewRule name: String, in entry: JSON) throws(EditRefusal) -> [JSON]? {
+        guard positions(in: entry).count <= 1 else {
             throw EditRefusal(
                 "the flag's prerequisites have several alternatives, and a new rule would escape them",
                 fix: "add a rule named \"\(name)\" with the conditions that it needs")
         }
-        var added = JSON(["name": .string(name)])
-        added["when"] = last["when"]
-        if value != nil && value != .true && last["value"] == value { last["value"] = entry["value"] }
-        rules.replaceSubrange((rules.count - 1)..., with: [added, last])
+        return prerequisites(in: entry)
+    }
+
+    /// Puts a rule with this name and no value before an entry's default rule, for a rollout to fill in. If the default rule
+    /// already serves `value`, it would undo the new rule. It then serves the flag's own value, or is left for `turnOff`
+    /// if `value` is true. It is never removed, because later edits learn the prerequisites from it.
+    static func makeRoom(for name: String, serving value: JSON, in entry: inout JSON) throws(EditRefusal) {
+        guard let conditions = try conditions(forNewRule: name, in: entry), let place = positions(in: entry).first
+        else { return }
+        var rules = entry.elements(of: "rules")
+        if value != .true && rules[place]["value"] == value { rules[place]["value"] = entry["value"] }
+        rules.insert(.object([.init("name", .text(name)), .init("when", .list(conditions))]), at: place)
         entry["rules"] = .list(rules)
     }
+}
+
+/// The first rule of an imported Boolean that is off at its vendor and has no off value. It serves the app's default to everyone.
+package enum OffRule {
+    package static let name = "off"
+
+    static func isFirst(in entry: JSON) -> Bool { entry.elements(of: "rules").first == JSON(["name": .string(name)]) }
 }

@@ -15,6 +15,12 @@ extension DocumentEditor {
                     .warning, "the rollout served false, as the flag does anyway, and now serves true",
                     fix: "give the rollout a value, to say which is meant", flag: key))
         }
+        if outcome.changesNothing {
+            warnings.append(
+                Problem(
+                    .warning, "the users outside the rollout get the same value, so its percentage changes nothing",
+                    fix: "give the old value to the flag, or to the later rule that serves them", flag: key))
+        }
         if outcome.wasPaused {
             notes.append("`\(key)` was paused. This replaces its ramp, and the steps that were held.")
         }

@@ -201,7 +201,9 @@ package struct DocumentEditor {
         if isGated {
             notes.append(
                 "`\(key)` has prerequisites, so its `\(DefaultRule.name)` serves this to the users who meet them.")
-        } else if entry["rules"] != nil || isNarrowed {
+        }
+        let hasRules = isGated ? DefaultRule.positions(in: entry).first != 0 : entry["rules"] != nil
+        if hasRules || isNarrowed {
             notes.append("`\(key)` keeps its rules, which decide first. `wigwag rollout` changes a percentage.")
         }
         noteIfKilled(key, entry)

@@ -49,8 +49,8 @@ package struct ImportedRollout {
         }
     }
 
-    /// What its percentage serves, or nil if it is a split.
-    var value: JSON? { variant == nil ? first["value"] : nil }
+    /// The position of its first rule.
+    var position: Int { mainRules.lowerBound }
 
     var ruleCount: Int { mainRules.count + fallbacks.count }
 

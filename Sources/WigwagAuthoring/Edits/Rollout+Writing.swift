@@ -12,6 +12,8 @@ extension Rollout {
         var wasPaused = false
         /// The flag was true for those outside the rollout, and is now false.
         var wasOnForEveryone = false
+        /// The users outside the rollout still get its value.
+        var changesNothing = false
         /// The imported rules that have become one.
         var simplified: ImportedRollout?
         var hasOtherRules = false
@@ -36,29 +38,33 @@ extension Rollout {
             }
             entry.expandShorthand()
         }
-        let served: JSON?
+        let place: Int
         let imported = ImportedRollout(in: entry, serving: rollout.value)
         if let imported, changesOnlyPercent {
             try imported.move(to: percent, serving: rollout.value, in: &entry)
-            // A split has no value, and leaves nobody in its audience to the flag's own.
-            served = imported.value.map { rollout.value ?? $0 }
+            place = imported.position
             outcome.hasOtherRules = entry.objects(in: "rules").count > imported.ruleCount
         } else {
             try imported?.simplify(in: &entry)
             try rollout.makeRoom(in: &entry)
-            served = try rollout.write(asRules: &entry, at: now)
+            place = try rollout.write(asRules: &entry, at: now)
             outcome.simplified = imported
             outcome.hasOtherRules = entry.elements(of: "rules").contains { !$0.isNamedRollout }
         }
-        if served?.bool == true { outcome.wasOnForEveryone = Self.turnOffOutside(in: &entry) }
+        outcome.wasOnForEveryone = Self.turnOffOutside(ruleAt: place, in: &entry)
+        outcome.changesNothing = percent < 100 && entry.servesRestAlike(ofRule: place)
         return outcome
     }
 
-    /// Makes a flag false for those outside its rollout, and returns whether it was true for them.
-    private static func turnOffOutside(in entry: inout JSON) -> Bool {
+    /// Makes a flag false for those outside a rollout of true, and returns whether it was true for them.
+    private static func turnOffOutside(ruleAt place: Int, in entry: inout JSON) -> Bool {
+        let rules = entry.elements(of: "rules")
+        guard rules[place]["value"] == .true else { return false }
+        // If a later rule gives false to the rest of the rollout's audience, what follows that is for other users.
+        let isClosed = entry.ruleForRest(ofRule: place).map { rules[$0]["value"] } == JSON.false
         // Behind a default rule, the flag's own value is for those who fail its prerequisites.
-        guard DefaultRule.positions(in: entry).isEmpty else { return DefaultRule.turnOff(in: &entry) }
-        let wasOn = entry["value"]?.bool == true
+        guard DefaultRule.positions(in: entry).isEmpty else { return !isClosed && DefaultRule.turnOff(in: &entry) }
+        let wasOn = !isClosed && entry["value"]?.bool == true
         if wasOn || entry["value"] == nil { entry["value"] = .false }
         return wasOn
     }
@@ -88,9 +94,9 @@ extension Rollout {
         try DefaultRule.makeRoom(for: Self.name, serving: value ?? .true, in: &entry)
     }
 
-    /// Replaces the flag's rollout rules, in their place, and returns what the new ones serve.
+    /// Replaces the flag's rollout rules, in their place, and returns the position of the first.
     @discardableResult
-    func write(asRules entry: inout JSON, at now: Date) throws(EditRefusal) -> JSON {
+    func write(asRules entry: inout JSON, at now: Date) throws(EditRefusal) -> Int {
         guard case let list = entry["rules"] ?? .list([]), list.kind == .list else {
             throw EditRefusal("`rules` is not a list", fix: "correct it first")
         }
@@ -114,6 +120,13 @@ extension Rollout {
 
         let kept = startsFromEveryone ? [] : earlier?["when"]?.elements.filter { !$0.isPercent } ?? []
         let narrowing = narrowed(kept)
+        if let gate = DefaultRule.prerequisites(in: entry)?.filter(narrowing.contains),
+            rules[..<place].contains(where: { $0.covers(gate) })
+        {
+            throw EditRefusal(
+                "an earlier rule has no conditions but the prerequisites, so a rollout would reach nobody",
+                fix: "narrow or remove that rule")
+        }
         let otherShares = startsFromEveryone ? [] : earlier?.narrowingPercentClauses ?? []
         guard steps.isEmpty || otherShares.isEmpty else {
             throw EditRefusal(
@@ -141,7 +154,7 @@ extension Rollout {
         for index in replaced.reversed() { rules.remove(at: index) }
         rules.insert(contentsOf: written, at: place)
         entry["rules"] = .list(rules)
-        return served
+        return place
     }
 
     /// The one of a ramp's rules that applies now, without the times that make it a step. The new rules take their

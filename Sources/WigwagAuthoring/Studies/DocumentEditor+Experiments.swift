@@ -14,6 +14,10 @@ extension DocumentEditor {
                 "`\(key)` has a guarded rollout",
                 fix: "let it finish, or end it with `wigwag rollout` without `--guard`")
         }
+        guard !OffRule.isFirst(in: written.json) else {
+            throw EditRefusal(
+                "`\(key)` is off, and an experiment would turn it on", fix: "remove its rule `\(OffRule.name)` first")
+        }
         guard start.percent != 0 else {
             throw EditRefusal("an experiment at 0% has nobody in it", fix: "end it with `wigwag experiment stop`")
         }
@@ -25,16 +29,19 @@ extension DocumentEditor {
         var place = 0
         let entry = try update(key) { (entry) throws(EditRefusal) in
             entry.expandShorthandAsItStands()
-            if open == nil && !entry.objects(in: "rules").contains(where: { $0.json["name"]?.string == Self.name }) {
-                try DefaultRule.makeRoom(for: Self.name, serving: nil, in: &entry)
-            }
             guard case let list = entry["rules"] ?? .list([]), list.kind == .list else {
                 throw EditRefusal("`rules` is not a list", fix: "correct it first")
             }
             var rules = Array(list.elements)
-            let running = rules.firstIndex { $0["name"]?.string == Self.name }
-            place = running ?? min(open ?? rules.count, rules.count)
-            rules.insert(start.rule(replacing: running.map { rules.remove(at: $0) }, salt: salt), at: place)
+            if let running = rules.firstIndex(where: { $0["name"]?.string == Self.name }) {
+                place = running
+            } else {
+                // A new experiment goes before the first rule that would leave nobody for it.
+                let gate = try DefaultRule.conditions(forNewRule: Self.name, in: entry) ?? []
+                place = min(open ?? rules.count, rules.firstIndex { $0.covers(gate) } ?? rules.count)
+                rules.insert(.object([.init("when", .list(gate))]), at: place)
+            }
+            rules[place] = start.rule(replacing: rules[place], salt: salt)
             entry["rules"] = .list(rules)
             entry[StudyReader.guardMember] = nil
             entry[Self.name] = .object([.init("metrics", .list(start.metrics.map(\.written)))])
@@ -76,6 +83,12 @@ extension DocumentEditor {
                 // The later rules were for those outside the experiment, and nobody is outside it now.
                 rules.removeSubrange(study.ruleIndex...)
                 value = winner["value"]
+            } else if audience == DefaultRule.prerequisites(in: written.json) {
+                // The same holds behind an imported flag's prerequisites, where the default rule takes the value.
+                var last = JSON.object([.init("name", .text(DefaultRule.name)), .init("when", .list(audience))])
+                last["value"] = winner["value"]
+                let others = rules[study.ruleIndex...].filter { !audience.allSatisfy($0.elements(of: "when").contains) }
+                rules.replaceSubrange(study.ruleIndex..., with: [last] + others)
             } else {
                 var shipped = JSON.object([.init("name", .text("shipped \(arm)")), .init("when", .list(audience))])
                 shipped["value"] = winner["value"]
@@ -93,12 +106,12 @@ extension DocumentEditor {
 extension ExperimentStart {
     /// Each experiment has a salt of its own, so that those who saw one arm of the last are spread evenly over this one's.
     /// A running experiment keeps its salt and `hash` while its arms stay as they are, so that nobody changes arm.
-    fileprivate func rule(replacing running: JSON?, salt: String) -> JSON {
+    fileprivate func rule(replacing running: JSON, salt: String) -> JSON {
         let split = JSON.list(arms.map(\.json))
-        let by = identity.map(JSON.text) ?? running?["by"] ?? .text(AttributeName.installID)
-        let keepsArms = running?["split"] == split && running?["by"] == by
-        let salt = keepsArms ? running?["salt"] : .text(salt)
-        var clauses = running?.elements(of: "when") ?? []
+        let by = identity.map(JSON.text) ?? running["by"] ?? .text(AttributeName.installID)
+        let keepsArms = running["split"] == split && running["by"] == by
+        let salt = keepsArms ? running["salt"] : .text(salt)
+        var clauses = running.elements(of: "when")
         var share = clauses.firstIndex(where: \.isPercent).map { clauses.remove(at: $0) }
         // A rule's first percentage is its share, so a second one must stay second.
         let second = clauses.firstIndex(where: \.isPercent)
@@ -114,7 +127,7 @@ extension ExperimentStart {
         if let share { clauses.insert(share, at: second ?? clauses.count) }
         var rule = JSON.object([.init("name", .text(StudyReader.experimentMember)), .init("split", split)])
         (rule["when"], rule["salt"], rule["by"]) = (clauses.isEmpty ? nil : .list(clauses), salt, by)
-        if keepsArms { rule["hash"] = running?["hash"] }
+        if keepsArms { rule["hash"] = running["hash"] }
         return rule
     }
 }

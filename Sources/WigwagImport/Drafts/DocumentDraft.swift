@@ -37,11 +37,19 @@ struct DocumentDraft {
         if !notes.contains(sentence) { notes.append(sentence) }
     }
 
+    /// Prerequisites that can't be met leave a flag with no rules, and so with nothing to keep a later edit behind them.
+    mutating func noteIfUnmet(_ prerequisites: Condition, of key: String) {
+        guard prerequisites.isNever else { return }
+        notes.append(
+            "Nobody can meet the prerequisites of `\(key)`, so they are left out, with the rules behind them. A rule that you add won't have them."
+        )
+    }
+
     /// Marks a flag as off at the vendor. It is killed unless that would make a Boolean false where the vendor gives the app's default.
     mutating func turnOff(_ flag: inout FlagDraft) {
         flag.isKilled = flag.offValue != nil || !flag.values.contains { $0.bool != nil }
         guard !flag.isKilled else { return }
-        flag.rules.insert(RuleDraft(label: "off", name: "off", when: .always, value: nil), at: 0)
+        flag.rules.insert(RuleDraft(label: "off", name: OffRule.name, when: .always, value: nil), at: 0)
         note(
             "A Boolean that is off and has no off value starts with a rule named `off`, which serves the app's default. Remove that rule to turn it on."
         )

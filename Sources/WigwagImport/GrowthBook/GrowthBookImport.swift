@@ -83,6 +83,7 @@ struct GrowthBookImport {
         // A feature that depends on this one keeps its rules for the day that this one is switched.
         if value?.bool != nil { flag.otherValues = [.true, .false] }
         if case let gate = Condition.all(gates), !gate.isAlways {
+            draft.noteIfUnmet(gate, of: flag.key)
             flag.rules.append(RuleDraft(label: "the default value", name: DefaultRule.name, when: gate, value: value))
             // Without this, a kill would give a Boolean the app's default.
             if value?.bool != nil { flag.offValue = .false }

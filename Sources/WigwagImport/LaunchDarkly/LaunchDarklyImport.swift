@@ -70,6 +70,7 @@ struct LaunchDarklyImport {
             serving: flag.targeting["fallthrough"], of: flag, named: DefaultRule.name, label: "the default rule")
         let prerequisites = Condition.all(
             flag.targeting.elements(of: "prerequisites").map { prerequisite($0, of: flag.key) })
+        draft.noteIfUnmet(prerequisites, of: flag.key)
         if prerequisites.isAlways, let value = Self.soleValue(of: last, off: result.offValue) {
             result.value = value
         } else {
@@ -86,14 +87,16 @@ struct LaunchDarklyImport {
     }
 
     /// What the default rule serves to everyone, which a finished rollout does too. A rollout that hasn't begun has no sole
-    /// value, so that it keeps its buckets.
+    /// value, so that it keeps its buckets. Nor has one between two values that aren't Booleans, because `wigwag rollout`
+    /// needs the other value to take it back.
     private static func soleValue(of rule: RuleDraft, off: JSON?) -> JSON?? {
         guard rule.condition.isAlways else { return nil }
         switch rule.steps.first?.serving {
         case .value(let value): return .some(value)
         case .split(let variants, _):
             let served = variants.filter { $0.weight > 0 }
-            return served.count == 1 && served[0].value != off ?? .false ? .some(served[0].value) : nil
+            guard served.count == 1, variants.count != 2 || served[0].value?.bool != nil else { return nil }
+            return served[0].value != off ?? .false ? .some(served[0].value) : nil
         case nil: return nil
         }
     }

@@ -87,9 +87,7 @@ struct UnleashImport {
         if flag.rules.count == 1, flag.rules[0].condition.isAlways, !flag.rules[0].isRollout {
             (flag.rules, flag.value) = ([], .true)
         }
-        let isOpen =
-            flag.rules.count == 1 && !flag.rules[0].isRollout
-            && strategies.allSatisfy { $0.condition.isAlways && $0.json["title"]?.nonEmptyText == nil }
+        let isOpen = flag.rules.count == 1 && !flag.rules[0].isRollout && strategies.allSatisfy(\.condition.isAlways)
         // A strategy at 100% keeps its percentage, so that `wigwag rollout` lowers it instead of adding a rule for everyone.
         if !flag.rules.contains(where: \.isRollout) {
             for (index, strategy) in zip(flag.rules.indices, strategies)
@@ -98,6 +96,7 @@ struct UnleashImport {
             }
         }
         if !dependencies.isAlways {
+            draft.noteIfUnmet(dependencies, of: key)
             let last = RuleDraft(
                 label: "the feature", name: DefaultRule.name, when: dependencies, value: isOpen ? .true : .false)
             flag.rules = isOpen ? [last] : flag.rules + [last]
@@ -141,6 +140,16 @@ struct UnleashImport {
         }
         if let own, last != strategies.count - 1 {
             flag.rules += own.rules(when: isOn, label: "the feature's split", of: flag.key, in: &draft)
+        }
+        // Later edits learn from the default rule that only users who have the feature get a variant.
+        if own != nil || last == strategies.count - 1, let end = flag.rules.indices.last,
+            let step = flag.rules[end].steps.indices.last, case .value = flag.rules[end].steps[step].serving
+        {
+            flag.rules[end].steps[step].name = DefaultRule.name
+        } else {
+            flag.rules.append(
+                RuleDraft(
+                    label: "no variant", name: DefaultRule.name, when: isOn.bound(assuming: false), value: disabled))
         }
         draft.note(
             "A feature's variant is the flag `KEY\(UnleashVariants.suffix)`, whose value has the variant's `name` and `payload`."
