@@ -1,4 +1,4 @@
-import { same, textOf } from "../document/json.js";
+import { copy, same, textOf } from "../document/json.js";
 import { Dialog } from "../page/dialog.js";
 import { h, redraw } from "../page/dom.js";
 import { notice } from "../page/parts.js";
@@ -40,6 +40,7 @@ const SEPARATOR_NAMES = [
 export function importList(list, attribute, focus, privacy) {
   const dialog = new Dialog("Import a CSV file");
   const first = list.value;
+  const before = copy(list.model.value);
   const existing = [first ?? []].flat().filter((item) => Array.isArray(first) || item !== "");
   const content = h("div", { class: "stack" });
 
@@ -129,10 +130,12 @@ export function importList(list, attribute, focus, privacy) {
       label: "Import",
       action() {
         // An untouched form follows live updates. The import would then undo somebody's change to the list or, if they
-        // moved its rule, overwrite the list that has taken its place.
-        if (!same(list.value, first)) {
+        // moved its rule, write to the list that has taken its place, even one with the same values.
+        if (!same(list.model.value, before)) {
           dialog.offer({ dismiss: "Cancel" });
-          throw new Error("Somebody changed or moved this list, so nothing was imported. Cancel, and import it again.");
+          throw new Error(
+            "Somebody changed or moved this list, or what is around it. Nothing was imported, so cancel and try again.",
+          );
         }
         dialog.close();
         privacy.apply();

@@ -131,7 +131,8 @@ function addLanguage(message) {
   offerWhenComplete(dialog, {
     label: "Add",
     action() {
-      const code = textOf(root.at("code").value);
+      // Somebody may have added this language since it was typed.
+      const code = read(textOf(root.at("code").value));
       dialog.close();
       message.set({ ...texts(), [code]: root.at("text").value });
       message.model.redraw(message.at(code).key);

@@ -85,3 +85,17 @@ def test_an_import_does_not_overwrite_a_list_that_changed_while_its_dialog_was_o
     user.dialog.sees("Somebody changed or moved this list")
     user.confirm("Cancel")
     user.sees("No changes")
+
+
+def test_an_import_does_not_go_to_an_equal_list_in_a_rule_that_took_its_place(server, visit):
+    block, allow = (group("qa") | {"value": value} for value in (False, True))
+    server.publish({"flags": [{"flag": "f", "value": False, "rules": [block, allow]}]})
+    user = visit("production/flags/f")
+    user.page.get_by_role("button", name="Import CSV").first.click()
+    user.dialog.field("File").set_input_files({"name": "ids.csv", "mimeType": "text/csv", "buffer": b"u7\n"})
+    server.publish({"flags": [{"flag": "f", "value": False, "owner": "them", "rules": [allow, block]}]})
+    expect(user.field("Owner")).to_have_value("them")
+    user.dialog.press("Import")
+    user.dialog.sees("Somebody changed or moved this list")
+    user.confirm("Cancel")
+    user.sees("No changes")

@@ -26,6 +26,21 @@ def test_maintenance_keeps_other_languages_and_warns_of_a_past_end(server, visit
     user.sees("Maintenance is on")
 
 
+def test_a_language_that_was_added_while_its_dialog_was_open_is_not_overwritten(server, visit):
+    server.set("app_maintenance", {"enabled": True, "message": {"en": "Soon."}})
+    user = visit("production/status")
+    form = user.part("Maintenance", "region")
+    form.press("Add a language")
+    user.dialog.fill("Language code", "es")
+    user.dialog.fill("Message", "Mine")
+    server.set("app_maintenance", {"enabled": True, "message": {"en": "Soon.", "es": "Theirs"}})
+    expect(form.field("Message (es)")).to_have_value("Theirs")
+    user.dialog.press("Add")
+    user.dialog.sees("There is already a message in that language")
+    user.confirm("Cancel")
+    expect(form.field("Message (es)")).to_have_value("Theirs")
+
+
 def test_a_language_is_added_to_a_message_that_changed_while_its_dialog_was_open(server, visit):
     server.set("app_maintenance", {"enabled": True, "message": "Back at four."})
     user = visit("production/status")
