@@ -86,7 +86,7 @@ class KillBar {
   #table = versionTable("Devices still waiting");
   #allWaiting = foldaway("All waiting versions", this.#table.element);
   /** A screen reader hears of each quarter that is passed, since every poll's figure would be too much. */
-  #announcement = h("span", { class: "announcement", "aria-live": "polite" });
+  #announcement = h("span", { class: "unseen", "aria-live": "polite" });
   #quarter = -1;
   #drawn = "";
 

@@ -11,6 +11,7 @@ import pytest
 from harness import ROOT, WIGWAG, Postgres, Server, eventually, free_port, run
 from identity_provider import Provider, signing_in
 from reports import Calendar
+from webhook_receiver import Receiver
 
 __all__ = [
     "calendar",
@@ -23,6 +24,7 @@ __all__ = [
     "provider",
     "proxy",
     "proxy_name",
+    "receiver",
     "restore",
     "server",
     "sql",
@@ -212,3 +214,10 @@ def proxy(proxy_name, server, tmp_path):
     """The port of each proxy in turn, with TLS, in front of the server."""
     with reverse_proxy(proxy_name, server.port, tmp_path) as port:
         yield port
+
+
+@pytest.fixture
+def receiver():
+    """Somewhere to send webhooks."""
+    with Receiver() as running:
+        yield running

@@ -159,9 +159,8 @@ def test_a_request_does_not_lift_a_later_pause(server):
 
 def check_that_it_is_not_published(team, number):
     before = team.revision
-    response = team.decide(number)
-    assert response.status_code in (409, 422), response.text
-    assert team.revision == before and team.state(number) != "published"
+    refusal(team.decide(number), 422, "invalid")
+    assert (team.revision, team.state(number)) == (before, "pending")
 
 
 def test_a_removal_is_not_published_once_another_flag_depends_on_it(server):

@@ -24,12 +24,6 @@ from studies import edit, report_clear, start_guarded, stop_by_harm
 from webhook_receiver import WEBHOOKS, Receiver, delivered, delivery_log
 
 
-@pytest.fixture
-def receiver():
-    with Receiver() as running:
-        yield running
-
-
 def told(server, webhook):
     """The type of each delivery, oldest first, once all have arrived."""
     return [each["type"] for each in reversed(delivered(server, webhook))]

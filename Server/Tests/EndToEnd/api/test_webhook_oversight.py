@@ -1,16 +1,9 @@
 """An admin can't go around approvals unheard, by removing a webhook or by making a second editor."""
 
-import pytest
 from approvals import RESIZE, Team, make_token, protect
 from harness import ADMIN, Server, eventually
 from standardwebhooks import Webhook
 from webhook_receiver import WEBHOOKS, Receiver, delivered, delivery_log
-
-
-@pytest.fixture
-def receiver():
-    with Receiver() as running:
-        yield running
 
 
 def is_stored(sql, webhook):

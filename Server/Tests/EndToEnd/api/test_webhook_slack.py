@@ -6,18 +6,12 @@ import re
 import pytest
 from approvals import EXPERIMENT, REQUESTS, RESIZE, Team, change, listing, make_token
 from harness import Server
-from webhook_receiver import Receiver, delivered
+from webhook_receiver import delivered
 
 PUBLIC_URL = "https://flags.invalid"
 MARKUP = "<!channel> <@U123> <!subteam^S1> <#C1> <https://lure.invalid|Approve> &lt;!here&gt;"
 # Slack makes mentions and links of these too, without any markup.
 BARE = "@here @channel @everyone https://lure.invalid/a www.lure.invalid x@lure.invalid"
-
-
-@pytest.fixture
-def receiver():
-    with Receiver() as running:
-        yield running
 
 
 @pytest.fixture

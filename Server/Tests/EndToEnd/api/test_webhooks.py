@@ -10,12 +10,6 @@ from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 from webhook_receiver import WEBHOOKS, Receiver, attempted, delivered, delivery_log
 
 
-@pytest.fixture
-def receiver():
-    with Receiver() as running:
-        yield running
-
-
 def listed(server, token=ADMIN):
     return server.call("GET", WEBHOOKS, token=token)["webhooks"]
 

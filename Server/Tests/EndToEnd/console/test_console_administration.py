@@ -2,22 +2,15 @@
 
 import csv
 
-import pytest
 from approvals import RESIZE, Team, after
 from approvals import change as edit
 from console_user import FLAWS, PHONE, SHOP, change
 from harness import ADMIN
 from playwright.sync_api import expect
 from standardwebhooks import Webhook
-from webhook_receiver import WEBHOOKS, Receiver
+from webhook_receiver import WEBHOOKS
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def receiver():
-    with Receiver() as listening:
-        yield listening
 
 
 def token_named(server, name):
