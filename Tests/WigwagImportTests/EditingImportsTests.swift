@@ -233,6 +233,16 @@ struct EditingImportsTests {
         }
     }
 
+    @Test func aRolloutBehindASplitCanBeLoweredAndPaused() throws {
+        let file = growthBook(
+            #"{"parentConditions": [{"id": "p", "condition": {"value": true}, "gate": true}]}, {"key": "e", "variations": [false, true], "hashAttribute": "company"}, {"force": true, "coverage": 0.5}"#,
+            others: #", "p": {"defaultValue": true}"#)
+        #expect(try quarters(in: editing(file).document) == 2)
+        #expect(try quarters(in: editing(file, roll(0)).document) == 0)
+        let ramp = #"{"edit": "rollout", "key": "f", "percent": 25, "steps": [{"percent": 100, "from": "2027-02-01"}]}"#
+        #expect(try quarters(in: editing(file, ramp, #"{"edit": "pause", "key": "f"}"#).document) == 1)
+    }
+
     @Test func aFinishedRolloutOfTextCanBeTakenBack() throws {
         let file = launchDarkly(#""variations": ["new", "old"], "fallthrough": {\#(Self.rollout(100_000, 0))}"#)
         let none = #"{"edit": "rollout", "key": "f", "percent": 0, "value": "new"}"#

@@ -8,7 +8,10 @@ extension DocumentEditor {
     mutating func roll(_ key: String, _ rollout: Rollout, at now: Date) throws(EditRefusal) {
         try rollout.validate()
         var outcome = Rollout.Outcome()
-        let entry = try update(key) { (entry) throws(EditRefusal) in outcome = try rollout.apply(to: &entry, at: now) }
+        let isMalformed = original.unkilledEntry(key)?.fault != nil
+        let entry = try update(key) { (entry) throws(EditRefusal) in
+            outcome = try rollout.apply(to: &entry, isMalformed: isMalformed, at: now)
+        }
         if outcome.wasIdle {
             warnings.append(
                 Problem(

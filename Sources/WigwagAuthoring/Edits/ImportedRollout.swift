@@ -12,7 +12,7 @@ package struct ImportedRollout {
     /// What follows a feature's key in the key of the flag that has its variants.
     package static let variantSuffix = ".variant"
 
-    private let mainRules: Range<Int>
+    let mainRules: Range<Int>
     private let fallbacks: Range<Int>
     private let first: JSON
     /// In a split, the position of the variant that is being rolled out.
@@ -48,9 +48,6 @@ package struct ImportedRollout {
             return nil
         }
     }
-
-    /// The position of its first rule.
-    var position: Int { mainRules.lowerBound }
 
     var ruleCount: Int { mainRules.count + fallbacks.count }
 

@@ -38,22 +38,25 @@ extension JSON {
         percentClause != nil && (self["value"]?.bool != false || value?.bool == false)
     }
 
-    /// Whether a rule matches everyone who meets these conditions, because it has no others.
-    func covers(_ conditions: [JSON]) -> Bool { elements(of: "when").allSatisfy(conditions.contains) }
+    /// Whether a rule has no conditions but these. A split that covers a user still skips them if they lack its ID.
+    func covers(_ conditions: [JSON]) -> Bool {
+        kind == .object && [nil, .list].contains(self["when"]?.kind)
+            && elements(of: "when").allSatisfy(conditions.contains)
+    }
 
-    /// The position of the rule that serves the users whom an entry's rule leaves out only by its percentage. Nil if no one rule
-    /// has them all, so that they can get the flag's own value.
+    /// The position of the first later rule that serves all the users whom an entry's rule leaves out only by its percentage.
+    /// Nil if there is none, so that they can get the flag's own value.
     func ruleForRest(ofRule index: Int) -> Int? {
         let rules = elements(of: "rules")
         let audience = rules[index].elements(of: "when").filter { !$0.isPercent }
-        return rules[(index + 1)...].firstIndex { $0.covers(audience) }
+        return rules[(index + 1)...].firstIndex { $0["split"] == nil && $0.covers(audience) }
     }
 
-    /// Whether the users whom an entry's rule leaves out get its value anyway, from one later rule or from the flag's own value.
+    /// Whether all the users whom an entry's rule leaves out get its value anyway, from later rules or from the flag's own value.
     func servesRestAlike(ofRule index: Int) -> Bool {
         let rules = elements(of: "rules")
-        return rules[index]["value"] != nil
-            && (ruleForRest(ofRule: index).map { rules[$0] } ?? self)["value"] == rules[index]["value"]
+        let servers = ruleForRest(ofRule: index).map { rules[index...$0] } ?? rules[index...] + [self]
+        return servers.allSatisfy { $0["split"] == nil && $0["value"] == rules[index]["value"] }
     }
 
     /// A rule's percentages after the first that put users in other buckets, as a holdout with its own salt does. They narrow

@@ -22,7 +22,9 @@ extension Rollout {
     static let name = StudyReader.rolloutRule
 
     /// Writes the rollout into an entry, in the form that the entry already has if that can express it.
-    func apply(to entry: inout JSON, at now: Date) throws(EditRefusal) -> Outcome {
+    ///
+    /// - Parameter isMalformed: Whether apps stop at one of the entry's rules. Its later rules then can't be relied on.
+    func apply(to entry: inout JSON, isMalformed: Bool, at now: Date) throws(EditRefusal) -> Outcome {
         var outcome = Outcome(
             wasIdle: value == nil && entry.idleRolloutIndex != nil, wasPaused: Ramp(entry, at: now)?.pausedAt != nil)
         var rollout = self
@@ -38,35 +40,37 @@ extension Rollout {
             }
             entry.expandShorthand()
         }
-        let place: Int
+        let written: Range<Int>
         let imported = ImportedRollout(in: entry, serving: rollout.value)
         if let imported, changesOnlyPercent {
             try imported.move(to: percent, serving: rollout.value, in: &entry)
-            place = imported.position
+            written = imported.mainRules
             outcome.hasOtherRules = entry.objects(in: "rules").count > imported.ruleCount
         } else {
             try imported?.simplify(in: &entry)
             try rollout.makeRoom(in: &entry)
-            place = try rollout.write(asRules: &entry, at: now)
+            written = try rollout.write(asRules: &entry, at: now)
             outcome.simplified = imported
             outcome.hasOtherRules = entry.elements(of: "rules").contains { !$0.isNamedRollout }
         }
-        outcome.wasOnForEveryone = Self.turnOffOutside(ruleAt: place, in: &entry)
-        outcome.changesNothing = percent < 100 && entry.servesRestAlike(ofRule: place)
+        let rules = entry.elements(of: "rules")
+        if rules[written.lowerBound]["value"] == .true {
+            // If a later rule gives false to the rest of the rollout's audience, what follows that is for other users.
+            let isClosed = written.allSatisfy { entry.ruleForRest(ofRule: $0).flatMap { rules[$0]["value"] } == .false }
+            if isMalformed || !isClosed { outcome.wasOnForEveryone = Self.turnOffOutside(in: &entry) }
+            if entry["value"] == nil && DefaultRule.positions(in: entry).isEmpty { entry["value"] = .false }
+        }
+        outcome.changesNothing = percent < 100 && !isMalformed && entry.servesRestAlike(ofRule: written.lowerBound)
         return outcome
     }
 
-    /// Makes a flag false for those outside a rollout of true, and returns whether it was true for them.
-    private static func turnOffOutside(ruleAt place: Int, in entry: inout JSON) -> Bool {
-        let rules = entry.elements(of: "rules")
-        guard rules[place]["value"] == .true else { return false }
-        // If a later rule gives false to the rest of the rollout's audience, what follows that is for other users.
-        let isClosed = entry.ruleForRest(ofRule: place).map { rules[$0]["value"] } == JSON.false
+    /// Makes a flag false for those outside its rollout, and returns whether it was true for them.
+    private static func turnOffOutside(in entry: inout JSON) -> Bool {
         // Behind a default rule, the flag's own value is for those who fail its prerequisites.
-        guard DefaultRule.positions(in: entry).isEmpty else { return !isClosed && DefaultRule.turnOff(in: &entry) }
-        let wasOn = !isClosed && entry["value"]?.bool == true
-        if wasOn || entry["value"] == nil { entry["value"] = .false }
-        return wasOn
+        guard DefaultRule.positions(in: entry).isEmpty else { return DefaultRule.turnOff(in: &entry) }
+        guard entry["value"] == .true else { return false }
+        entry["value"] = .false
+        return true
     }
 
     private var fitsShorthand: Bool { steps.isEmpty && segment == nil && value == nil && guardPlan == nil }
@@ -91,12 +95,21 @@ extension Rollout {
                     "name the rule \"rollout\" if there are several, give --value for the variant of two that is being rolled out, or edit the weights"
             )
         }
+        if !startsFromEveryone, let gate = DefaultRule.prerequisites(in: entry),
+            rules.prefix(while: { $0["name"]?.string != DefaultRule.name }).contains(where: {
+                $0["split"] == nil && $0.covers(gate)
+            })
+        {
+            throw EditRefusal(
+                "an earlier rule has no conditions but the prerequisites, so a rollout would reach nobody",
+                fix: "narrow or remove that rule")
+        }
         try DefaultRule.makeRoom(for: Self.name, serving: value ?? .true, in: &entry)
     }
 
-    /// Replaces the flag's rollout rules, in their place, and returns the position of the first.
+    /// Replaces the flag's rollout rules, in their place, and returns the positions of the new ones.
     @discardableResult
-    func write(asRules entry: inout JSON, at now: Date) throws(EditRefusal) -> Int {
+    func write(asRules entry: inout JSON, at now: Date) throws(EditRefusal) -> Range<Int> {
         guard case let list = entry["rules"] ?? .list([]), list.kind == .list else {
             throw EditRefusal("`rules` is not a list", fix: "correct it first")
         }
@@ -120,13 +133,6 @@ extension Rollout {
 
         let kept = startsFromEveryone ? [] : earlier?["when"]?.elements.filter { !$0.isPercent } ?? []
         let narrowing = narrowed(kept)
-        if let gate = DefaultRule.prerequisites(in: entry)?.filter(narrowing.contains),
-            rules[..<place].contains(where: { $0.covers(gate) })
-        {
-            throw EditRefusal(
-                "an earlier rule has no conditions but the prerequisites, so a rollout would reach nobody",
-                fix: "narrow or remove that rule")
-        }
         let otherShares = startsFromEveryone ? [] : earlier?.narrowingPercentClauses ?? []
         guard steps.isEmpty || otherShares.isEmpty else {
             throw EditRefusal(
@@ -154,7 +160,7 @@ extension Rollout {
         for index in replaced.reversed() { rules.remove(at: index) }
         rules.insert(contentsOf: written, at: place)
         entry["rules"] = .list(rules)
-        return place
+        return place..<place + written.count
     }
 
     /// The one of a ramp's rules that applies now, without the times that make it a step. The new rules take their

@@ -38,7 +38,8 @@ extension DocumentEditor {
             } else {
                 // A new experiment goes before the first rule that would leave nobody for it.
                 let gate = try DefaultRule.conditions(forNewRule: Self.name, in: entry) ?? []
-                place = min(open ?? rules.count, rules.firstIndex { $0.covers(gate) } ?? rules.count)
+                let covering = gate.isEmpty ? nil : rules.firstIndex { $0.covers(gate) }
+                place = min(open ?? rules.count, covering ?? rules.count)
                 rules.insert(.object([.init("when", .list(gate))]), at: place)
             }
             rules[place] = start.rule(replacing: rules[place], salt: salt)

@@ -12,11 +12,7 @@ struct StudyChecks {
         var idle: [Problem] = []
         do {
             guard let study = try StudyReader(written.json, rules: entry.rules).study() else { return [] }
-            // Reading stops at a malformed rule, and those who reach it get the flag's own value.
-            let next = written.json.ruleForRest(ofRule: study.ruleIndex).flatMap { entry.rules.dropFirst($0).first }
-            let rest = next?.answers ?? [entry.otherwise]
-            let served = entry.rules[study.ruleIndex].answers.first?.value
-            if study.guardPlan != nil && rest.allSatisfy({ $0.value == served }) {
+            if study.guardPlan != nil && written.json.servesRestAlike(ofRule: study.ruleIndex) {
                 let message = "the guarded rollout serves what the others get too, so a stop would change nothing"
                 idle = [Problem(.warning, message, fix: "give the flag the old value", at: written.path)]
             }

@@ -1,0 +1,55 @@
+import Foundation
+import TestSupport
+import Testing
+import WigwagAuthoring
+import WigwagFormat
+import WigwagPrimitives
+
+/// What a rollout does, and says, about the users whom it leaves out.
+struct OutsideARolloutTests {
+    static let pro = #"{"attribute": "plan", "in": ["pro"]}"#
+    static let none = #"{"edit": "rollout", "key": "f", "percent": 0}"#
+
+    func editing(value: String, rules: String, _ edit: String) throws -> (entry: JSON, warnings: [String]) {
+        var editor = try DocumentEditor(
+            Data(#"{"flags": [{"flag": "f", "value": \#(value), "rules": [\#(rules)]}]}"#.utf8))
+        try editor.apply(Edit(JSON(Data(edit.utf8))), at: time("2027-01-01"))
+        let (document, warnings) = try #require(try editor.finished(at: time("2027-01-01")))
+        return (try #require(document.entry(for: "f")?.json), warnings.map(\.message))
+    }
+
+    @Test(arguments: [
+        (#"{"when": [\#(pro)], "value": false}"#, true),
+        (#"{"when": [\#(pro), {"attribute": "region", "in": ["MX"]}], "value": false}"#, false),
+        (#"{"when": \#(pro), "value": false}"#, false),
+        (
+            #"{"when": [{"attribute": "plan", "inn": ["pro"]}], "value": false}, {"when": [\#(pro)], "value": false}"#,
+            false
+        ),
+    ])
+    func theFlagStaysTrueOnlyIfASoundRuleHasTheRestOfTheAudience(later: String, staysTrue: Bool) throws {
+        let rules = #"{"name": "rollout", "when": [\#(Self.pro), {"percent": 25}], "value": true}, "# + later
+        #expect(try editing(value: "true", rules: rules, Self.none).entry["value"]?.bool == staysTrue)
+    }
+
+    @Test(
+        arguments: [
+            ("", true), (#", {"when": [\#(pro)], "value": "new"}"#, true),
+            (#", {"when": [\#(pro)], "value": "old"}"#, false),
+            (#", {"value": "old"}"#, false), (#", {"when": [\#(pro)], "value": "old"}, {"value": "new"}"#, false),
+        ],
+        [none, #"{"edit": "rollout", "key": "f", "percent": 25, "guard": {"signals": ["crash"]}}"#])
+    func itWarnsOnlyIfAllOfThemGetTheSameValue(flag: (later: String, warns: Bool), edit: String) throws {
+        let rules = #"{"name": "rollout", "when": [{"percent": 25}], "value": "new"}"# + flag.later
+        let warnings = try editing(value: #""new""#, rules: rules, edit).warnings
+        #expect(warnings.contains { $0.hasSuffix("nothing") } == flag.warns)
+    }
+
+    @Test func anExperimentDoesNotGoAheadOfAMalformedRule() {
+        let start =
+            #"{"edit": "startExperiment", "key": "f", "arms": [{"name": "a", "value": false, "weight": 1}, {"name": "b", "value": true, "weight": 1}], "metrics": ["m"]}"#
+        #expect(throws: EditRefusal.self) {
+            try editing(value: "false", rules: #"{"when": \#(Self.pro), "value": false}"#, start)
+        }
+    }
+}
