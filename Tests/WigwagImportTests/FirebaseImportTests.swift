@@ -149,7 +149,13 @@ struct FirebaseImportTests {
     @Test(arguments: [
         ("", "the file is empty"), ("{\n\"a\": 1 2}", "line 2, column 8"), ("[]", "not a JSON object"),
         ("<a><entry>", "not valid XML"), ("<a>x & y</a>", "not valid XML"),
-        ("<html><body/></html>", "has no <body>"),
+        ("<html><body/></html>", "has no <body>"), ("<?name?><a/>", "empty processing instruction"),
+        ("<!DOCTYPE a [<!ATTLIST a b CDATA #IMPLIED>]><a/>", "<!ATTLIST"),
+        (#"<!DOCTYPE a [<!ENTITY e "x">]><a><entry><key>k</key><value>&e;</value></entry></a>"#, "<!ENTITY"),
+        (
+            #"<?xml version="1.0" encoding="Shift_JIS"?><a><entry><key>k</key><value>\#u{80} </value></entry></a>"#,
+            "not valid XML"
+        ),
         ("<a><entry><key>k</key></entry></a>", "needs a <key> and a <value>"),
         ("<plist><array/></plist>", "not a dictionary"),
         (#"{"parameters": {"a": "text"}}"#, "`a` in `parameters` is text"),

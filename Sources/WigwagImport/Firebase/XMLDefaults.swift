@@ -6,12 +6,18 @@ import FoundationXML
 
 /// Android's defaults: `entry` elements, each with a `key` and a `value`, under a root of any name.
 final class XMLDefaults: NSObject, XMLParserDelegate {
+    /// libxml2 numbers its errors of input and of character encodings from here, above all its errors of syntax.
+    private static let firstInputErrorCode = 1500
+
     private var path: [String] = []
     private var fields: [String: String] = [:]
     private var entries: [(key: String, value: FirebaseTemplate.Value)] = []
     private var fault: String?
 
     static func read(_ data: Data) throws(ImportRefusal) -> [(key: String, value: FirebaseTemplate.Value)] {
+        if let name = tags(in: data).lazy.compactMap(unreadable).first {
+            throw .init(message: "the file has \(name), which a defaults file doesn't need; remove it")
+        }
         let (parser, reader) = (XMLParser(data: data), XMLDefaults())
         parser.delegate = reader
         guard parser.parse(), parser.parserError == nil, reader.path.isEmpty else {
@@ -21,6 +27,24 @@ final class XMLDefaults: NSObject, XMLParserDelegate {
         }
         if let fault = reader.fault { throw .init(message: fault) }
         return reader.entries
+    }
+
+    /// What stands between each `<` and the next `>`. Without its zero bytes, a tag in UTF-16 reads as it does in UTF-8.
+    static func tags(in data: Data) -> [ArraySlice<UInt8>] {
+        [UInt8](data).filter { $0 != 0 }.split(separator: UInt8(ascii: "<")).map { piece in
+            piece.prefix { $0 != UInt8(ascii: ">") }
+        }
+    }
+
+    /// Names a tag that is valid XML, but that the parser can't be given. On Linux it drops the text of an entity, and can crash
+    /// at the others.
+    private static func unreadable(_ tag: ArraySlice<UInt8>) -> String? {
+        if tag.first == UInt8(ascii: "?") && !tag.contains(where: " \t\r\n".utf8.contains) {
+            return "an empty processing instruction, like <?name?>"
+        }
+        return ["!ENTITY", "!ATTLIST", "!NOTATION"].first { tag.starts(with: $0.utf8) }.map {
+            "a declaration <\($0) …>"
+        }
     }
 
     func parser(
@@ -57,8 +81,11 @@ final class XMLDefaults: NSObject, XMLParserDelegate {
         entries.append((key.trimmingCharacters(in: .whitespacesAndNewlines), .text(value)))
     }
 
-    /// On Linux the parser would go on after an error, and crash at a name that isn't UTF-8.
-    func parser(_ parser: XMLParser, parseErrorOccurred error: any Error) { parser.abortParsing() }
+    /// On Linux the parser would go on after an error, and crash at a name that isn't UTF-8. An error in decoding the bytes
+    /// must not stop it, though, because stopping frees the buffer that the decoder is still using.
+    func parser(_ parser: XMLParser, parseErrorOccurred error: any Error) {
+        if (error as NSError).code < Self.firstInputErrorCode { parser.abortParsing() }
+    }
 
     private func note(_ message: String, _ parser: XMLParser) {
         fault = fault ?? "line \(parser.lineNumber): \(message)"
