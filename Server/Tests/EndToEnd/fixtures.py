@@ -5,6 +5,7 @@ import shutil
 import socket
 import sqlite3
 import subprocess
+import time
 from contextlib import closing, contextmanager
 
 import pytest
@@ -20,6 +21,7 @@ __all__ = [
     "dated",
     "dated_stored",
     "key",
+    "one_day",
     "postgres",
     "provider",
     "proxy",
@@ -221,3 +223,10 @@ def receiver():
     """Somewhere to send webhooks."""
     with Receiver() as running:
         yield running
+
+
+@pytest.fixture(autouse=True)
+def one_day():
+    """Waits for midnight UTC if it is under two minutes away, because a server counts its devices by the day."""
+    if (left := 86_400 - time.time() % 86_400) < 120:
+        time.sleep(left + 1)
