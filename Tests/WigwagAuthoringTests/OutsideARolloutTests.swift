@@ -10,12 +10,14 @@ struct OutsideARolloutTests {
     static let pro = #"{"attribute": "plan", "in": ["pro"]}"#
     static let none = #"{"edit": "rollout", "key": "f", "percent": 0}"#
 
-    func editing(value: String, rules: String, _ edit: String) throws -> (entry: JSON, warnings: [String]) {
+    func editing(value: String, rules: String, _ edit: String) throws -> (
+        entry: JSON, warnings: [String], notes: [String]
+    ) {
         var editor = try DocumentEditor(
             Data(#"{"flags": [{"flag": "f", "value": \#(value), "rules": [\#(rules)]}]}"#.utf8))
         try editor.apply(Edit(JSON(Data(edit.utf8))), at: time("2027-01-01"))
         let (document, warnings) = try #require(try editor.finished(at: time("2027-01-01")))
-        return (try #require(document.entry(for: "f")?.json), warnings.map(\.message))
+        return (try #require(document.entry(for: "f")?.json), warnings.map(\.message), editor.notes)
     }
 
     @Test(arguments: [
@@ -32,17 +34,40 @@ struct OutsideARolloutTests {
         #expect(try editing(value: "true", rules: rules, Self.none).entry["value"]?.bool == staysTrue)
     }
 
-    @Test(
-        arguments: [
-            ("", true), (#", {"when": [\#(pro)], "value": "new"}"#, true),
-            (#", {"when": [\#(pro)], "value": "old"}"#, false),
-            (#", {"value": "old"}"#, false), (#", {"when": [\#(pro)], "value": "old"}, {"value": "new"}"#, false),
-        ],
-        [none, #"{"edit": "rollout", "key": "f", "percent": 25, "guard": {"signals": ["crash"]}}"#])
-    func itWarnsOnlyIfAllOfThemGetTheSameValue(flag: (later: String, warns: Bool), edit: String) throws {
-        let rules = #"{"name": "rollout", "when": [{"percent": 25}], "value": "new"}"# + flag.later
-        let warnings = try editing(value: #""new""#, rules: rules, edit).warnings
-        #expect(warnings.contains { $0.hasSuffix("nothing") } == flag.warns)
+    static let rollout = #"{"name": "rollout", "when": [{"percent": 25}], "value": "new"}"#
+
+    @Test(arguments: [
+        ("", true), (#", {"when": [\#(pro)], "value": "new"}"#, true),
+        (#", {"when": [\#(pro)], "value": "old"}"#, false),
+        (#", {"value": "old"}"#, false), (#", {"when": [\#(pro)], "value": "old"}, {"value": "new"}"#, false),
+    ])
+    func itWarnsOnlyIfAllOfThemGetTheSameValue(later: String, warns: Bool) throws {
+        let warnings = try editing(value: #""new""#, rules: Self.rollout + later, Self.none).warnings
+        #expect(warnings.contains { $0.hasSuffix("changes nothing") } == warns)
+    }
+
+    @Test(arguments: [
+        ("new", "", true), ("new", #", {"when": [\#(pro)], "value": "old"}"#, true),
+        ("new", #", {"when": \#(pro), "value": "old"}, {"value": "old"}"#, true),
+        ("new", #", {"value": "old"}"#, false),
+        ("old", #", {"value": "new"}"#, true),
+        ("old", #", {"when": [\#(pro)], "value": "old"}, {"value": "new"}"#, false),
+    ])
+    func aGuardWarnsIfTheyFallThroughToTheSameValue(value: String, later: String, warns: Bool) throws {
+        let guarding = #"{"edit": "rollout", "key": "f", "percent": 25, "guard": {"signals": ["crash"]}}"#
+        let warnings = try editing(value: #""\#(value)""#, rules: Self.rollout + later, guarding).warnings
+        #expect(warnings.contains { $0.hasSuffix("a stop would change nothing") } == warns)
+    }
+
+    @Test(arguments: [
+        ("old", rollout, false), ("old", rollout + #", {"when": [\#(pro)], "value": "old"}"#, false),
+        ("new", rollout + #", {"when": [\#(pro)], "value": "old"}"#, true),
+        ("old", #"{"when": [\#(pro)], "value": "new"}, "# + rollout, true),
+        ("old", rollout + #", {"split": [{"name": "a", "value": "new", "weight": 1}]}"#, true),
+    ])
+    func aRolloutToNobodySaysIfItsValueCanStillBeServed(value: String, rules: String, says: Bool) throws {
+        let notes = try editing(value: #""\#(value)""#, rules: rules, Self.none).notes
+        #expect(notes.contains { $0.contains("can still serve") } == says)
     }
 
     @Test func anExperimentDoesNotGoAheadOfAMalformedRule() {

@@ -233,6 +233,13 @@ struct EditingImportsTests {
         }
     }
 
+    @Test func anImportedRolloutAtZeroIsNotSaidToBeStillServed() throws {
+        let file = unleash(#"{"name": "flexibleRollout", "parameters": {"rollout": "25"}}"#)
+        var editor = try DocumentEditor(imported(file).document.data)
+        try editor.apply(Edit(JSON(Data(roll(0).utf8))), at: time("2027-01-01"))
+        #expect(editor.notes == [])
+    }
+
     @Test func aRolloutBehindASplitCanBeLoweredAndPaused() throws {
         let file = growthBook(
             #"{"parentConditions": [{"id": "p", "condition": {"value": true}, "gate": true}]}, {"key": "e", "variations": [false, true], "hashAttribute": "company"}, {"force": true, "coverage": 0.5}"#,

@@ -149,7 +149,7 @@ struct FirebaseImportTests {
     @Test(arguments: [
         ("", "the file is empty"), ("{\n\"a\": 1 2}", "line 2, column 8"), ("[]", "not a JSON object"),
         ("<a><entry>", "not valid XML"), ("<a>x & y</a>", "not valid XML"),
-        ("<html><body/></html>", "has no <body>"), ("<?name?><a/>", "empty processing instruction"),
+        ("<html><body/></html>", "has no <body>"), ("\n<?name?><a/>", "line 2: an empty processing instruction"),
         ("<!DOCTYPE a [<!ATTLIST a b CDATA #IMPLIED>]><a/>", "<!ATTLIST"),
         (#"<!DOCTYPE a [<!ENTITY e "x">]><a><entry><key>k</key><value>&e;</value></entry></a>"#, "<!ENTITY"),
         (
@@ -164,6 +164,14 @@ struct FirebaseImportTests {
     func aFileThatCannotBeReadIsRefusedWithTheCause(file: String, cause: String) {
         let error = #expect(throws: ImportRefusal.self) { try imported(Data(file.utf8)) }
         #expect(error?.message.contains(cause) == true, "\(error?.message ?? "")")
+    }
+
+    @Test(arguments: [String.Encoding.utf8, .utf16LittleEndian, .utf16BigEndian])
+    func textThatLooksLikeAnUnreadableTagIsImported(encoding: String.Encoding) throws {
+        let file =
+            "\u{feff}<a><!-- <!ENTITY x 'y'> --><entry><key>k</key><value>Продолжим?<![CDATA[<?a?>]]></value></entry></a>"
+        #expect(try imported(#require(file.data(using: encoding))).values() == ["k": "Продолжим?<?a?>"])
+        #expect(throws: ImportRefusal.self) { try imported(#require("\u{feff}<?上?><a/>".data(using: encoding))) }
     }
 
     @Test func aDeeplyNestedPropertyListIsRefused() {

@@ -36,6 +36,11 @@ extension DocumentEditor {
             notes.append(
                 "`\(key)` has other rules, and the first that matches decides. `wigwag simulate` shows the result.")
         }
+        if outcome.isStillServed {
+            notes.append(
+                "At 0%, `\(key)` can still serve the rollout's value, from another rule or as its own. `wigwag kill` overrides them all."
+            )
+        }
         if let step = rollout.steps.last(where: { $0.from <= now }) {
             notes.append("\(Timestamp.text(step.from)) has passed, so that step applies at once.")
         }

@@ -14,6 +14,8 @@ extension Rollout {
         var wasOnForEveryone = false
         /// The users outside the rollout still get its value.
         var changesNothing = false
+        /// The rollout reaches nobody, but another rule or the flag's own value has the same value.
+        var isStillServed = false
         /// The imported rules that have become one.
         var simplified: ImportedRollout?
         var hasOtherRules = false
@@ -59,6 +61,12 @@ extension Rollout {
             let isClosed = written.allSatisfy { entry.ruleForRest(ofRule: $0).flatMap { rules[$0]["value"] } == .false }
             if isMalformed || !isClosed { outcome.wasOnForEveryone = Self.turnOffOutside(in: &entry) }
             if entry["value"] == nil && DefaultRule.positions(in: entry).isEmpty { entry["value"] = .false }
+        }
+        if reachesNobody, let served = rules[written.lowerBound]["value"], served != .false {
+            let others = rules.filter { $0.percentClause?["percent"] != .percentOperand(0) }
+            outcome.isStillServed = (others + others.flatMap { $0.elements(of: "split") } + [entry]).contains {
+                $0["value"] == served
+            }
         }
         outcome.changesNothing = percent < 100 && !isMalformed && entry.servesRestAlike(ofRule: written.lowerBound)
         return outcome

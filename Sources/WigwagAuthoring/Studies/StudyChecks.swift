@@ -12,7 +12,12 @@ struct StudyChecks {
         var idle: [Problem] = []
         do {
             guard let study = try StudyReader(written.json, rules: entry.rules).study() else { return [] }
-            if study.guardPlan != nil && written.json.servesRestAlike(ofRule: study.ruleIndex) {
+            // Those outside the rollout can get the flag's own value, unless a later rule that apps reach serves them all.
+            let reachesOwnValue = written.json.ruleForRest(ofRule: study.ruleIndex) ?? .max >= entry.rules.count
+            let isOwnValue = entry.rules[study.ruleIndex].answers.first?.value == entry.otherwise.value
+            if study.guardPlan != nil,
+                reachesOwnValue ? isOwnValue : written.json.servesRestAlike(ofRule: study.ruleIndex)
+            {
                 let message = "the guarded rollout serves what the others get too, so a stop would change nothing"
                 idle = [Problem(.warning, message, fix: "give the flag the old value", at: written.path)]
             }

@@ -76,7 +76,10 @@ extension FirebaseTemplate {
     private static func isNestedTooDeep(_ data: Data) -> Bool {
         guard !data.starts(with: "bplist".utf8) else { return false }
         var depth = 0
-        for tag in XMLDefaults.tags(in: data) {
+        // Without its zero bytes, a tag in UTF-16 reads as it does in UTF-8.
+        let bytes = [UInt8](data).filter { $0 != 0 }
+        for piece in bytes.split(separator: UInt8(ascii: "<")) {
+            let tag = piece.prefix { $0 != UInt8(ascii: ">") }
             if tag.starts(with: "/array".utf8) || tag.starts(with: "/dict".utf8) {
                 depth = max(depth - 1, 0)
             } else if tag.starts(with: "array".utf8) || tag.starts(with: "dict".utf8), tag.last != UInt8(ascii: "/") {

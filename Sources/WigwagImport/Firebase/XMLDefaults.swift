@@ -1,4 +1,5 @@
 import Foundation
+import WigwagPrimitives
 
 #if canImport(FoundationXML)
 import FoundationXML
@@ -15,9 +16,7 @@ final class XMLDefaults: NSObject, XMLParserDelegate {
     private var fault: String?
 
     static func read(_ data: Data) throws(ImportRefusal) -> [(key: String, value: FirebaseTemplate.Value)] {
-        if let name = tags(in: data).lazy.compactMap(unreadable).first {
-            throw .init(message: "the file has \(name), which a defaults file doesn't need; remove it")
-        }
+        try refuseUnreadableTags(in: data)
         let (parser, reader) = (XMLParser(data: data), XMLDefaults())
         parser.delegate = reader
         guard parser.parse(), parser.parserError == nil, reader.path.isEmpty else {
@@ -29,21 +28,27 @@ final class XMLDefaults: NSObject, XMLParserDelegate {
         return reader.entries
     }
 
-    /// What stands between each `<` and the next `>`. Without its zero bytes, a tag in UTF-16 reads as it does in UTF-8.
-    static func tags(in data: Data) -> [ArraySlice<UInt8>] {
-        [UInt8](data).filter { $0 != 0 }.split(separator: UInt8(ascii: "<")).map { piece in
-            piece.prefix { $0 != UInt8(ascii: ">") }
-        }
-    }
-
-    /// Names a tag that is valid XML, but that the parser can't be given. On Linux it drops the text of an entity, and can crash
+    /// Refuses tags that are valid XML, but that the parser can't be given. On Linux it drops the text of an entity, and can crash
     /// at the others.
-    private static func unreadable(_ tag: ArraySlice<UInt8>) -> String? {
-        if tag.first == UInt8(ascii: "?") && !tag.contains(where: " \t\r\n".utf8.contains) {
-            return "an empty processing instruction, like <?name?>"
-        }
-        return ["!ENTITY", "!ATTLIST", "!NOTATION"].first { tag.starts(with: $0.utf8) }.map {
-            "a declaration <\($0) …>"
+    private static func refuseUnreadableTags(in data: Data) throws(ImportRefusal) {
+        // Broken UTF-16 is not decoded, but its tags can be found without its zero bytes.
+        let text = [UInt8](JSONSource.utf8(data)).filter { $0 != 0 }
+        var rest = text[...]
+        while let start = rest.firstIndex(of: UInt8(ascii: "<")) {
+            rest = rest[(start + 1)...]
+            guard rest.first == UInt8(ascii: "!") || rest.first == UInt8(ascii: "?") else { continue }
+            // Comments and CDATA hold text, and no tags.
+            if let end = [("!--", "-->"), ("![CDATA[", "]]>")].first(where: { rest.starts(with: $0.0.utf8) })?.1 {
+                rest = rest[(rest.firstRange(of: end.utf8)?.upperBound ?? rest.endIndex)...]
+                continue
+            }
+            let word = rest.prefix { $0 > UInt8(ascii: " ") && $0 != UInt8(ascii: ">") && $0 != UInt8(ascii: "<") }
+            let name = String(decoding: word, as: UTF8.self)
+            guard ["!ENTITY", "!ATTLIST", "!NOTATION"].contains(name) || name.hasPrefix("?") && name.hasSuffix("?")
+            else { continue }
+            let line = text[..<start].count { $0 == UInt8(ascii: "\n") } + 1
+            let tag = name.hasPrefix("?") ? "an empty processing instruction" : "the declaration <\(name)>"
+            throw .init(message: "line \(line): \(tag) can't be read, and a defaults file doesn't need it; remove it")
         }
     }
 
