@@ -174,6 +174,11 @@ struct FirebaseImportTests {
         #expect(throws: ImportRefusal.self) { try imported(#require("\u{feff}<?上?><a/>".data(using: encoding))) }
     }
 
+    @Test func aNumberInAPropertyListThatIsNotUTF8IsListedAsLost() throws {
+        let file = "<plist><dict><key>a</key><integer>ù5555</integer><key>b</key><true/></dict></plist>"
+        #expect(try imported(#require(file.data(using: .isoLatin1))).losses.map(\.flag) == ["a"])
+    }
+
     @Test func aDeeplyNestedPropertyListIsRefused() {
         let value = String(repeating: "<array>", count: 200_000) + String(repeating: "</array>", count: 200_000)
         let file = "<plist><dict><key>a</key>\(value)</dict></plist>"

@@ -103,6 +103,9 @@ extension FirebaseTemplate {
                     ?? FirebaseTemplate.unrepresentable
             }
         }
-        return (try? PropertyListDecoder().decode([String: Item].self, from: data))?.map { ($0, $1.value) }
+        // In a number, Foundation traps at a byte above 0xf7. UTF-8 has no 0xf7 either, but at that byte Foundation throws.
+        let isUTF8 = !data.starts(with: "bplist".utf8) && !data.prefix(4).contains(0)
+        let safe = isUTF8 ? Data(data.map { min($0, 0xf7) }) : data
+        return (try? PropertyListDecoder().decode([String: Item].self, from: safe))?.map { ($0, $1.value) }
     }
 }
