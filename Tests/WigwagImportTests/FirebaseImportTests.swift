@@ -150,6 +150,8 @@ struct FirebaseImportTests {
         ("", "the file is empty"), ("{\n\"a\": 1 2}", "line 2, column 8"), ("[]", "not a JSON object"),
         ("<a><entry>", "not valid XML"), ("<a>x & y</a>", "not valid XML"),
         ("<html><body/></html>", "has no <body>"), ("\n<?name?><a/>", "line 2: an empty processing instruction"),
+        ("<?note <!-- ?><?a?><a/>", "an empty processing instruction"),
+        (#"<!DOCTYPE a PUBLIC "'" '<!--'><?a?><a/><!-- -->"#, "an empty processing instruction"),
         ("<!DOCTYPE a [<!ATTLIST a b CDATA #IMPLIED>]><a/>", "<!ATTLIST"),
         (#"<!DOCTYPE a [<!ENTITY e "x">]><a><entry><key>k</key><value>&e;</value></entry></a>"#, "<!ENTITY"),
         (
@@ -177,6 +179,30 @@ struct FirebaseImportTests {
     @Test func aNumberInAPropertyListThatIsNotUTF8IsListedAsLost() throws {
         let file = "<plist><dict><key>a</key><integer>ù5555</integer><key>b</key><true/></dict></plist>"
         #expect(try imported(#require(file.data(using: .isoLatin1))).losses.map(\.flag) == ["a"])
+    }
+
+    /// Foundation reads this encoding on Apple's systems, and not on Linux.
+    @Test func aPropertyListInLatin1KeepsItsTextOrIsRefusedForItsEncoding() throws {
+        let file =
+            #"<?xml version="1.0" encoding="ISO-8859-1"?><plist><dict><key>a</key><string>Grüße</string></dict></plist>"#
+        do {
+            let values = try imported(#require(file.data(using: .isoLatin1))).values()
+            #expect(values == ["a": "Grüße"])
+        } catch let refusal as ImportRefusal {
+            #expect(refusal.message.contains("UTF-8"))
+        }
+    }
+
+    @Test func textThatIsNotInTheDeclaredEncodingIsBlamedOnThat() throws {
+        func saved(_ key: String, _ text: String) throws -> Data {
+            let header = #"<?xml version="1.0" encoding="UTF-8"?>"#
+            let entries = "<key>\(key)</key><string>\(text)</string><key>b</key><true/>"
+            return try #require("\(header)<plist><dict>\(entries)</dict></plist>".data(using: .isoLatin1))
+        }
+        let lines = try imported(saved("a", "Grüße")).lossLines
+        #expect(lines.count == 1 && lines[0].contains("save the file as UTF-8"), "\(lines)")
+        let refusal = #expect(throws: ImportRefusal.self) { try imported(saved("für", "x")) }
+        #expect(refusal?.message.contains("UTF-8") == true)
     }
 
     @Test func aDeeplyNestedPropertyListIsRefused() {

@@ -100,12 +100,32 @@ extension FirebaseTemplate {
                 let text = (try? container.decode(Date.self)).map(Timestamp.text)
                 value =
                     json.flatMap { $0.isStorable ? Value($0) : nil } ?? text.map(Value.text)
-                    ?? FirebaseTemplate.unrepresentable
+                    ?? Self.lost(container)
+            }
+
+            private static func lost(_ container: any SingleValueDecodingContainer) -> Value {
+                guard
+                    case .failure(DecodingError.dataCorrupted) = Result(catching: { try container.decode(String.self) })
+                else { return FirebaseTemplate.unrepresentable }
+                return .unsupported(
+                    Obstacle(cause: "its text can't be read", advice: "save the file as UTF-8, and write & as &amp;"))
             }
         }
-        // In a number, Foundation traps at a byte above 0xf7. UTF-8 has no 0xf7 either, but at that byte Foundation throws.
-        let isUTF8 = !data.starts(with: "bplist".utf8) && !data.prefix(4).contains(0)
-        let safe = isUTF8 ? Data(data.map { min($0, 0xf7) }) : data
-        return (try? PropertyListDecoder().decode([String: Item].self, from: safe))?.map { ($0, $1.value) }
+        let list = try? PropertyListDecoder().decode([String: Item].self, from: withSafeIntegers(data))
+        return list?.map { ($0, $1.value) }
+    }
+
+    /// In an `<integer>`, Foundation traps at any byte above 0xf7. Those become 0xf7, at which it throws instead.
+    private static func withSafeIntegers(_ data: Data) -> Data {
+        guard !data.starts(with: "bplist".utf8) else { return data }
+        var bytes = [UInt8](data)
+        var position = 0
+        while let tag = bytes[position...].firstRange(of: "<integer".utf8),
+            let start = bytes[tag.upperBound...].firstIndex(of: UInt8(ascii: ">"))
+        {
+            position = bytes[start...].firstIndex(of: UInt8(ascii: "<")) ?? bytes.endIndex
+            for index in start..<position { bytes[index] = min(bytes[index], 0xf7) }
+        }
+        return Data(bytes)
     }
 }

@@ -22,7 +22,8 @@ final class XMLDefaults: NSObject, XMLParserDelegate {
         guard parser.parse(), parser.parserError == nil, reader.path.isEmpty else {
             throw .init(
                 message:
-                    "line \(parser.lineNumber): the file is not valid XML; look for an unclosed tag, or a bare & or <")
+                    "line \(parser.lineNumber): the file is not valid XML; look for an unclosed tag, a bare & or <, or text that is not saved as UTF-8"
+            )
         }
         if let fault = reader.fault { throw .init(message: fault) }
         return reader.entries
@@ -37,19 +38,31 @@ final class XMLDefaults: NSObject, XMLParserDelegate {
         while let start = rest.firstIndex(of: UInt8(ascii: "<")) {
             rest = rest[(start + 1)...]
             guard rest.first == UInt8(ascii: "!") || rest.first == UInt8(ascii: "?") else { continue }
-            // Comments and CDATA hold text, and no tags.
-            if let end = [("!--", "-->"), ("![CDATA[", "]]>")].first(where: { rest.starts(with: $0.0.utf8) })?.1 {
-                rest = rest[(rest.firstRange(of: end.utf8)?.upperBound ?? rest.endIndex)...]
-                continue
-            }
             let word = rest.prefix { $0 > UInt8(ascii: " ") && $0 != UInt8(ascii: ">") && $0 != UInt8(ascii: "<") }
             let name = String(decoding: word, as: UTF8.self)
             guard ["!ENTITY", "!ATTLIST", "!NOTATION"].contains(name) || name.hasPrefix("?") && name.hasSuffix("?")
-            else { continue }
+            else {
+                rest = skippingText(ofTag: rest)
+                continue
+            }
             let line = text[..<start].count { $0 == UInt8(ascii: "\n") } + 1
             let tag = name.hasPrefix("?") ? "an empty processing instruction" : "the declaration <\(name)>"
             throw .init(message: "line \(line): \(tag) can't be read, and a defaults file doesn't need it; remove it")
         }
+    }
+
+    /// Skips the part of a tag in which `<` is only text: a comment, CDATA, an instruction, or the quoted names of a DOCTYPE.
+    private static func skippingText(ofTag tag: ArraySlice<UInt8>) -> ArraySlice<UInt8> {
+        let kinds = [(start: "!--", end: "-->"), (start: "![CDATA[", end: "]]>"), (start: "?", end: "?>")]
+        if let kind = kinds.first(where: { tag.starts(with: $0.start.utf8) }) {
+            let text = tag.dropFirst(kind.start.utf8.count)
+            return text[(text.firstRange(of: kind.end.utf8)?.upperBound ?? text.endIndex)...]
+        }
+        var rest = tag
+        while let mark = rest.firstIndex(where: #""'<>["#.utf8.contains), #""'"#.utf8.contains(tag[mark]) {
+            rest = rest[(mark + 1)...].drop { $0 != tag[mark] }.dropFirst()
+        }
+        return rest
     }
 
     func parser(
@@ -64,7 +77,7 @@ final class XMLDefaults: NSObject, XMLParserDelegate {
         default:
             note(
                 path[0] == "plist"
-                    ? "the property list is not a dictionary of keys and values"
+                    ? "the property list is not a dictionary of keys and values, or is not saved as UTF-8"
                     : "a defaults file has no <\(name)> there", parser)
         }
     }
