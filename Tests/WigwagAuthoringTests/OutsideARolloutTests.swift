@@ -46,17 +46,21 @@ struct OutsideARolloutTests {
         #expect(warnings.contains { $0.hasSuffix("changes nothing") } == warns)
     }
 
-    @Test(arguments: [
-        ("new", "", true), ("new", #", {"when": [\#(pro)], "value": "old"}"#, true),
-        ("new", #", {"when": \#(pro), "value": "old"}, {"value": "old"}"#, true),
-        ("new", #", {"value": "old"}"#, false),
-        ("old", #", {"value": "new"}"#, true),
-        ("old", #", {"when": [\#(pro)], "value": "old"}, {"value": "new"}"#, false),
-    ])
-    func aGuardWarnsIfTheyFallThroughToTheSameValue(value: String, later: String, warns: Bool) throws {
+    static let (useless, leaky) = ("a stop would change nothing", "some or all of its users may keep it after a stop")
+
+    @Test(
+        arguments: [
+            ("new", "", useless), ("new", #", {"when": [\#(pro)], "value": "new"}"#, useless),
+            ("new", #", {"when": [\#(pro)], "value": "old"}"#, leaky),
+            ("new", #", {"when": \#(pro), "value": "old"}, {"value": "old"}"#, useless),
+            ("new", #", {"value": "old"}"#, nil),
+            ("old", #", {"value": "new"}"#, useless),
+            ("old", #", {"when": [\#(pro)], "value": "old"}, {"value": "new"}"#, nil),
+        ] as [(String, String, String?)])
+    func aGuardWarnsIfTheyFallThroughToTheSameValue(value: String, later: String, warning: String?) throws {
         let guarding = #"{"edit": "rollout", "key": "f", "percent": 25, "guard": {"signals": ["crash"]}}"#
         let warnings = try editing(value: #""\#(value)""#, rules: Self.rollout + later, guarding).warnings
-        #expect(warnings.contains { $0.hasSuffix("a stop would change nothing") } == warns)
+        #expect([Self.useless, Self.leaky].first { ending in warnings.contains { $0.hasSuffix(ending) } } == warning)
     }
 
     @Test(arguments: [
@@ -64,6 +68,16 @@ struct OutsideARolloutTests {
         ("new", rollout + #", {"when": [\#(pro)], "value": "old"}"#, true),
         ("old", #"{"when": [\#(pro)], "value": "new"}, "# + rollout, true),
         ("old", rollout + #", {"split": [{"name": "a", "value": "new", "weight": 1}]}"#, true),
+        (
+            "old",
+            rollout
+                + #", {"split": [{"name": "a", "value": "new", "weight": 0}, {"name": "b", "value": "old", "weight": 1}]}"#,
+            false
+        ),
+        ("new", rollout + #", {"split": [{"name": "a", "value": "old", "weight": 1}]}"#, true),
+        ("new", rollout + #", {"value": "old"}"#, false),
+        ("old", rollout + #", {"value": "old"}, {"value": "new"}"#, false),
+        ("new", rollout + #", {"when": \#(pro), "value": "old"}, {"value": "old"}"#, true),
     ])
     func aRolloutToNobodySaysIfItsValueCanStillBeServed(value: String, rules: String, says: Bool) throws {
         let notes = try editing(value: #""\#(value)""#, rules: rules, Self.none).notes

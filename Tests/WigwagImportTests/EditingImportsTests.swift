@@ -240,6 +240,14 @@ struct EditingImportsTests {
         #expect(editor.notes == [])
     }
 
+    @Test(arguments: [("", false), (#""targets": [{"values": ["a"], "variation": 0}], "#, true)])
+    func anImportedSplitAtZeroSaysIfATargetStillGetsItsValue(targets: String, says: Bool) throws {
+        let file = launchDarkly(targets + #""fallthrough": {\#(Self.rollout(25_000, 75_000))}"#)
+        var editor = try DocumentEditor(imported(file).document.data)
+        try editor.apply(Edit(JSON(Data(roll(0).utf8))), at: time("2027-01-01"))
+        #expect(editor.notes.contains { $0.contains("can still serve") } == says)
+    }
+
     @Test func aRolloutBehindASplitCanBeLoweredAndPaused() throws {
         let file = growthBook(
             #"{"parentConditions": [{"id": "p", "condition": {"value": true}, "gate": true}]}, {"key": "e", "variations": [false, true], "hashAttribute": "company"}, {"force": true, "coverage": 0.5}"#,

@@ -59,6 +59,16 @@ extension JSON {
         return servers.allSatisfy { $0["split"] == nil && $0["value"] == rules[index]["value"] }
     }
 
+    /// Whether an entry that has no malformed rule can give anyone this value. Nobody reaches a rule at 0%, a variant with weight 0,
+    /// or what follows a rule without conditions.
+    func canServe(_ value: JSON) -> Bool {
+        let rules = elements(of: "rules").filter { $0.percentClause?["percent"] != .percentOperand(0) }
+        let servers =
+            rules.firstIndex { $0["split"] == nil && $0.covers([]) }.map { rules[...$0] } ?? rules[...] + [self]
+        let variants = servers.flatMap { $0.elements(of: "split") }.filter { $0["weight"]?.scalar != 0 }
+        return (servers + variants).contains { $0["value"] == value }
+    }
+
     /// A rule's percentages after the first that put users in other buckets, as a holdout with its own salt does. They narrow
     /// its audience like any other condition.
     var narrowingPercentClauses: [JSON] {

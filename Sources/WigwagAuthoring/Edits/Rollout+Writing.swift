@@ -62,12 +62,10 @@ extension Rollout {
             if isMalformed || !isClosed { outcome.wasOnForEveryone = Self.turnOffOutside(in: &entry) }
             if entry["value"] == nil && DefaultRule.positions(in: entry).isEmpty { entry["value"] = .false }
         }
-        if reachesNobody, let served = rules[written.lowerBound]["value"], served != .false {
-            let others = rules.filter { $0.percentClause?["percent"] != .percentOperand(0) }
-            outcome.isStillServed = (others + others.flatMap { $0.elements(of: "split") } + [entry]).contains {
-                $0["value"] == served
-            }
-        }
+        // An imported split has no value of its own, and rolls out the variant that the edit names.
+        let served = rules[written.lowerBound]["value"] ?? rollout.value ?? .true
+        outcome.isStillServed =
+            reachesNobody && served != .false && (entry.canServe(served) || isMalformed && entry["value"] == served)
         outcome.changesNothing = percent < 100 && !isMalformed && entry.servesRestAlike(ofRule: written.lowerBound)
         return outcome
     }

@@ -12,13 +12,7 @@ struct StudyChecks {
         var idle: [Problem] = []
         do {
             guard let study = try StudyReader(written.json, rules: entry.rules).study() else { return [] }
-            // Those outside the rollout can get the flag's own value, unless a later rule that apps reach serves them all.
-            let reachesOwnValue = written.json.ruleForRest(ofRule: study.ruleIndex) ?? .max >= entry.rules.count
-            let isOwnValue = entry.rules[study.ruleIndex].answers.first?.value == entry.otherwise.value
-            if study.guardPlan != nil,
-                reachesOwnValue ? isOwnValue : written.json.servesRestAlike(ofRule: study.ruleIndex)
-            {
-                let message = "the guarded rollout serves what the others get too, so a stop would change nothing"
+            if study.guardPlan != nil, let message = weakStop(ofRule: study.ruleIndex, in: entry) {
                 idle = [Problem(.warning, message, fix: "give the flag the old value", at: written.path)]
             }
             if written.json.isServerOnly {
@@ -50,5 +44,19 @@ struct StudyChecks {
             + parts.flatMap { json, known, path in
                 Problem.unknownMembers(of: json, known: [], annotations: known, at: path)
             }
+    }
+
+    /// Says why stopping a guarded rule might not take its value away, or returns nil.
+    private func weakStop(ofRule index: Int, in entry: Entry) -> String? {
+        let useless = "the guarded rollout serves what the others get too, so a stop would change nothing"
+        // Those outside the rollout can get the flag's own value, unless a later rule that apps reach serves them all.
+        guard written.json.ruleForRest(ofRule: index) ?? .max >= entry.rules.count else {
+            return written.json.servesRestAlike(ofRule: index) ? useless : nil
+        }
+        let own = entry.otherwise.value
+        guard entry.rules[index].answers.first?.value == own else { return nil }
+        return entry.rules[index...].flatMap(\.answers).allSatisfy { $0.value == own }
+            ? useless
+            : "the guarded rollout serves the flag's own value, so some or all of its users may keep it after a stop"
     }
 }
