@@ -108,7 +108,7 @@ extension FirebaseTemplate {
                     case .failure(DecodingError.dataCorrupted) = Result(catching: { try container.decode(String.self) })
                 else { return FirebaseTemplate.unrepresentable }
                 return .unsupported(
-                    Obstacle(cause: "its text can't be read", advice: "save the file as UTF-8, and write & as &amp;"))
+                    Obstacle(cause: "its text is not UTF-8", advice: "save the file as UTF-8"))
             }
         }
         let list = try? PropertyListDecoder().decode([String: Item].self, from: withSafeIntegers(data))
