@@ -44,12 +44,15 @@ extension JSON {
             && elements(of: "when").allSatisfy(conditions.contains)
     }
 
+    /// Whether a rule serves every user who meets these conditions, so that none of them reaches a later rule.
+    func servesAll(meeting conditions: [JSON]) -> Bool { self["split"] == nil && covers(conditions) }
+
     /// The position of the first later rule that serves all the users whom an entry's rule leaves out only by its percentage.
     /// Nil if there is none, so that they can get the flag's own value.
     func ruleForRest(ofRule index: Int) -> Int? {
         let rules = elements(of: "rules")
         let audience = rules[index].elements(of: "when").filter { !$0.isPercent }
-        return rules[(index + 1)...].firstIndex { $0["split"] == nil && $0.covers(audience) }
+        return rules[(index + 1)...].firstIndex { $0.servesAll(meeting: audience) }
     }
 
     /// Whether all the users whom an entry's rule leaves out get its value anyway, from later rules or from the flag's own value.
@@ -63,8 +66,7 @@ extension JSON {
     /// or what follows a rule without conditions.
     func canServe(_ value: JSON) -> Bool {
         let rules = elements(of: "rules").filter { $0.percentClause?["percent"] != .percentOperand(0) }
-        let servers =
-            rules.firstIndex { $0["split"] == nil && $0.covers([]) }.map { rules[...$0] } ?? rules[...] + [self]
+        let servers = rules.firstIndex { $0.servesAll(meeting: []) }.map { rules[...$0] } ?? rules[...] + [self]
         let variants = servers.flatMap { $0.elements(of: "split") }.filter { $0["weight"]?.scalar != 0 }
         return (servers + variants).contains { $0["value"] == value }
     }
@@ -72,7 +74,7 @@ extension JSON {
     /// A rule's percentages after the first that put users in other buckets, as a holdout with its own salt does. They narrow
     /// its audience like any other condition.
     var narrowingPercentClauses: [JSON] {
-        let shares = self["when"]?.elements.filter(\.isPercent) ?? []
+        let shares = elements(of: "when").filter(\.isPercent)
         return shares.filter { share in Vocabulary.bucketing.contains { share[$0] != shares.first?[$0] } }
     }
 

@@ -103,7 +103,7 @@ extension Rollout {
         }
         if !startsFromEveryone, let gate = DefaultRule.prerequisites(in: entry),
             rules.prefix(while: { $0["name"]?.string != DefaultRule.name }).contains(where: {
-                $0["split"] == nil && $0.covers(gate)
+                $0.servesAll(meeting: gate)
             })
         {
             throw EditRefusal(

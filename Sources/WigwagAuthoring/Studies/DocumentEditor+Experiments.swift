@@ -79,7 +79,7 @@ extension DocumentEditor {
                     "the experiment has no arm \(arm.quoted)", fix: "name one of \(plan.arms.map(\.name.quoted).listed)"
                 )
             }
-            let audience = (rule["when"]?.elements.filter { !$0.isPercent } ?? []) + rule.narrowingPercentClauses
+            let audience = rule.elements(of: "when").filter { !$0.isPercent } + rule.narrowingPercentClauses
             if audience.isEmpty {
                 // The later rules were for those outside the experiment, and nobody is outside it now.
                 rules.removeSubrange(study.ruleIndex...)
