@@ -25,6 +25,12 @@ struct EditingImportsTests {
         }
     }
 
+    func notes(onEditing file: String, _ edit: String) throws -> [String] {
+        var editor = try DocumentEditor(imported(file).document.data)
+        try editor.apply(Edit(JSON(Data(edit.utf8))), at: time("2027-01-01"))
+        return editor.notes
+    }
+
     func roll(_ percent: Int) -> String { #"{"edit": "rollout", "key": "f", "percent": \#(percent)}"# }
 
     /// The share of a plan's users who get true, to the nearest quarter.
@@ -90,11 +96,9 @@ struct EditingImportsTests {
     }
 
     @Test func aValueIsSetForThoseWhoMeetThePrerequisite() throws {
-        let (file, killingParent) = (
-            launchDarkly(Self.needsParent, others: Self.parent), #"{"edit": "kill", "key": "p"}"#
-        )
+        let file = launchDarkly(Self.needsParent, others: Self.parent)
         #expect(try quarters(in: editing(file, set("f", true)).document) == 4)
-        #expect(try quarters(in: editing(file, set("f", true), killingParent).document) == 0)
+        #expect(try quarters(in: editing(file, set("f", true), Self.killingParent).document) == 0)
         #expect(try quarters(in: editing(file, set("f", true), set("f", false)).document) == 0)
         let split = launchDarkly(
             Self.needsParent + #", "fallthrough": {\#(Self.rollout(50_000, 50_000))}"#, others: Self.parent)
@@ -114,9 +118,8 @@ struct EditingImportsTests {
     func aFinishedRolloutStaysBehindThePrerequisiteAndCanBeLowered(variation: Int) throws {
         let file = launchDarkly(
             Self.needsParent + #", "fallthrough": {"variation": \#(variation)}"#, others: Self.parent)
-        let killingParent = Self.killingParent
         #expect(try quarters(in: editing(file, roll(25), set("f", true)).document) == 4)
-        #expect(try quarters(in: editing(file, roll(25), set("f", true), killingParent).document) == 0)
+        #expect(try quarters(in: editing(file, roll(25), set("f", true), Self.killingParent).document) == 0)
         #expect(try quarters(in: editing(file, roll(25), set("f", true), roll(0)).document) == 0)
     }
 
@@ -235,17 +238,13 @@ struct EditingImportsTests {
 
     @Test func anImportedRolloutAtZeroIsNotSaidToBeStillServed() throws {
         let file = unleash(#"{"name": "flexibleRollout", "parameters": {"rollout": "25"}}"#)
-        var editor = try DocumentEditor(imported(file).document.data)
-        try editor.apply(Edit(JSON(Data(roll(0).utf8))), at: time("2027-01-01"))
-        #expect(editor.notes == [])
+        #expect(try notes(onEditing: file, roll(0)) == [])
     }
 
     @Test(arguments: [("", false), (#""targets": [{"values": ["a"], "variation": 0}], "#, true)])
     func anImportedSplitAtZeroSaysIfATargetStillGetsItsValue(targets: String, says: Bool) throws {
         let file = launchDarkly(targets + #""fallthrough": {\#(Self.rollout(25_000, 75_000))}"#)
-        var editor = try DocumentEditor(imported(file).document.data)
-        try editor.apply(Edit(JSON(Data(roll(0).utf8))), at: time("2027-01-01"))
-        #expect(editor.notes.contains { $0.contains("can still serve") } == says)
+        #expect(try notes(onEditing: file, roll(0)).contains { $0.contains("can still serve") } == says)
     }
 
     @Test func aRolloutBehindASplitCanBeLoweredAndPaused() throws {
@@ -286,9 +285,7 @@ struct EditingImportsTests {
 
     @Test func settingAValueSaysThatEarlierRulesDecideFirst() throws {
         for (file, says) in [(Self.forcedBehindGate, true), (Self.titledBehindDependency, false)] {
-            var editor = try DocumentEditor(imported(file).document.data)
-            try editor.apply(Edit(JSON(Data(set("f", false).utf8))), at: time("2027-01-01"))
-            #expect(editor.notes.contains { $0.contains("keeps its rules") } == says)
+            #expect(try notes(onEditing: file, set("f", false)).contains { $0.contains("keeps its rules") } == says)
         }
     }
 

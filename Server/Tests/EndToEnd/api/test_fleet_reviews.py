@@ -2,6 +2,7 @@
 
 import json
 
+import harness
 import pytest
 from harness import ADMIN, PRODUCTION, STAGING, WIGWAG, refusal, run
 from reports import report, report_all
@@ -30,8 +31,7 @@ def require(server, version, **options):
 
 
 def wigwag(server, command, *arguments, status=0):
-    result = run(WIGWAG, command, f"{server.url}/production", *arguments, environment={"WIGWAG_TOKEN": ADMIN})
-    assert result.returncode == status, result
+    result = harness.wigwag(command, f"{server.url}/production", *arguments, status=status)
     return result.stdout + result.stderr
 
 

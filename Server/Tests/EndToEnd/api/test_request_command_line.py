@@ -3,9 +3,10 @@
 import json
 import shlex
 
+import harness
 import pytest
 from approvals import DOCUMENT, PLAN, RAMP, RESIZE, Team, after, altered, change
-from harness import ADMIN, PRODUCTION, WIGWAG, refusal, run
+from harness import ADMIN, PRODUCTION, refusal
 from studies import entry
 
 
@@ -21,9 +22,7 @@ def wigwag(server, tmp_path):
 
     def command(text, token=ADMIN, status=0):
         arguments = shlex.split(text.replace("URL", "SERVER/production").replace("SERVER", server.url))
-        result = run(WIGWAG, *arguments, environment={"WIGWAG_TOKEN": token}, cwd=tmp_path)
-        assert result.returncode == status, result
-        return result
+        return harness.wigwag(*arguments, token=token, status=status, cwd=tmp_path)
 
     return command
 

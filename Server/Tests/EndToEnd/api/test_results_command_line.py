@@ -4,8 +4,9 @@ import json
 import shlex
 import unicodedata
 
+import harness
 import pytest
-from harness import ADMIN, CLIENT, PRODUCTION, WIGWAG, run
+from harness import ADMIN, CLIENT, PRODUCTION
 from reports import report_all
 from studies import entry, report_arm, results, share, start_experiment, start_guarded, stop_by_harm, sums
 
@@ -18,9 +19,7 @@ def wigwag(dated):
 
     def command(line, status=0, token=ADMIN):
         arguments = [word.replace("URL", f"{dated.url}/production") for word in shlex.split(line)]
-        result = run(WIGWAG, *arguments, environment={"WIGWAG_TOKEN": token})
-        assert result.returncode == status, result
-        return result
+        return harness.wigwag(*arguments, token=token, status=status)
 
     dated.publish({"flags": [{"flag": "checkout", "value": False}, {"flag": "paywall", "value": "none"}]})
     return command

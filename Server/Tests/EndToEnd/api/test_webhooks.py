@@ -3,9 +3,10 @@
 import base64
 import json
 
+import harness
 import pytest
 from approvals import make_token
-from harness import ADMIN, PRODUCTION, STAGING, WIGWAG, Server, refusal, run
+from harness import ADMIN, PRODUCTION, STAGING, Server, refusal
 from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 from webhook_receiver import WEBHOOKS, Receiver, attempted, delivered, delivery_log
 
@@ -176,9 +177,7 @@ def test_fifty_webhooks_are_all_told_and_no_more_can_be_made(receiver, server):
 
 def test_the_command_line_makes_lists_and_removes_a_webhook_and_shows_its_log(receiver, server):
     def wigwag(command, *arguments, status=0):
-        result = run(WIGWAG, "webhook", command, server.url, *arguments, environment={"WIGWAG_TOKEN": ADMIN})
-        assert result.returncode == status, result
-        return result.stdout
+        return harness.wigwag("webhook", command, server.url, *arguments, status=status).stdout
 
     secret = wigwag("create", receiver.url, "--environment", "production", "--slack").strip()
     (webhook,) = listed(server)

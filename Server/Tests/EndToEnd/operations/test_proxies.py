@@ -9,7 +9,7 @@ from threading import Event, Thread
 import pytest
 from event_stream import Stream
 from fixtures import reverse_proxy
-from harness import ADMIN, CLIENT, PRODUCTION, WIGWAG, eventually, refusal, run
+from harness import ADMIN, CLIENT, PRODUCTION, eventually, refusal, wigwag
 from reports import REPORTS, fleet, report_body, today
 
 DOCUMENT = f"{PRODUCTION}/document"
@@ -96,10 +96,6 @@ def test_the_server_accepts_a_tag_with_a_proxys_suffix(suffix, weakness, server)
 
 
 def test_the_command_line_pulls_pushes_and_edits(proxy_name, server, tmp_path):
-    def wigwag(*arguments):
-        result = run(WIGWAG, *arguments, environment={"WIGWAG_TOKEN": ADMIN})
-        assert result.returncode == 0, result.stderr
-
     server.publish(LONG)
     file = tmp_path / "flags.json"
     # The proxy speaks plain HTTP here, because the command line trusts only the system's certificates.
